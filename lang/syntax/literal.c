@@ -1,0 +1,141 @@
+// literal.c: the values of literals, and the letters of names.
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unictype.h>
+#include <unistr.h>
+
+#include "lang/syntax/syntax.h"
+
+static Expr *new_literal(Span span, TypeKind kind, Const *value) {
+    Expr *e = new_expr(EXPR_LITERAL, span, NULL, NULL);
+    e->type = basic_type(kind);
+    e->value = value;
+    return e;
+}
+
+Expr *number_literal(Span span, const char *text, TypeKind kind) {
+    enum { MAX_DIGITS = 10000 };
+    Const *value = strlen(text) <= MAX_DIGITS ? const_parse_number(text) : NULL;
+    if (!value)
+        error_at(span, "excessively large constant: %s", span_text(span));
+    return new_literal(span, kind, value ? value : const_int(0));
+}
+
+typedef struct {
+    uint32_t code;
+    bool is_byte; // \x and octal escapes give a byte, where the others give a code point
+    const char *error;
+} Character;
+
+static Character read_digits(const char **p, int count, int base, bool is_byte) {
+    Character c = {.is_byte = is_byte};
+    for (; count > 0; count--, ++*p) {
+        if (!isxdigit((unsigned char)**p) || (base == 8 && **p > '7'))
+            return (Character){.error = "invalid character in escape"};
+        c.code = c.code * base + (uint32_t)strtol((char[]){**p, '\0'}, NULL, base);
+    }
+    if (is_byte && c.code > 255)
+        c.error = "octal escape value > 255";
+    else if (c.code > 0x10FFFF || (c.code >= 0xD800 && c.code < 0xE000))
+        c.error = "escape is invalid Unicode code point";
+    return c;
+}
+
+// Spec, "Rune literals".
+static Character read_character(const char **p, char quote) {
+    if (**p != '\\') {
+        ucs4_t code;
+        *p += u8_mbtouc(&code, (const uint8_t *)*p, 4);
+        return (Character){code, false, code == 0xFEFF ? "invalid BOM in the middle of the file" : NULL};
+    }
+    static const char letters[] = "abfnrtv\\", meanings[] = "\a\b\f\n\r\t\v\\";
+    char letter = *++*p;
+    if (letter >= '0' && letter <= '7')
+        return read_digits(p, 3, 8, true);
+    ++*p;
+    if (letter == 'x' || letter == 'u' || letter == 'U')
+        return read_digits(p, letter == 'x' ? 2 : letter == 'u' ? 4 : 8, 16, letter == 'x');
+    if (letter == quote)
+        return (Character){.code = (uint32_t)quote};
+    const char *known = strchr(letters, letter);
+    return known ? (Character){.code = (uint32_t)meanings[known - letters]}
+                 : (Character){.error = "unknown escape"};
+}
+
+static Expr *raw_string(Span span, const char *text, size_t length) {
+    if (length < 2 || text[length - 1] != '`')
+        error_at(span, "string not terminated");
+    char *bytes = arena_alloc(length), *end = bytes;
+    for (size_t i = 1; i + 1 < length; i++) {
+        if (text[i] != '\r')
+            *end++ = text[i];
+    }
+    return new_literal(span, TYPE_UNTYPED_STRING, const_string(bytes, end - bytes));
+}
+
+Expr *quoted_literal(Span span, const char *text, size_t length) {
+    char quote = text[0];
+    if (quote == '`')
+        return raw_string(span, text, length);
+    uint8_t *bytes = arena_alloc(length), *end = bytes;
+    const char *p = text + 1;
+    Character c = {0};
+    int count = 0;
+    for (; *p && *p != quote && !c.error; count++) {
+        c = read_character(&p, quote);
+        if (c.is_byte)
+            *end++ = (uint8_t)c.code;
+        else if (!c.error)
+            end += u8_uctomb(end, c.code, 4);
+    }
+    if (c.error)
+        error_at(span, "%s", c.error);
+    else if (*p != quote)
+        error_at(span, "newline in %s", quote == '"' ? "string" : "rune literal");
+    else if (quote == '\'' && count == 0)
+        error_at(span, "empty rune literal or unescaped ' in rune literal");
+    else if (quote == '\'' && count > 1) {
+        error_at(span, "more than one character in rune literal");
+        error_hint("a string is written in double quotes");
+    }
+    if (quote == '\'')
+        return new_literal(span, TYPE_UNTYPED_RUNE, const_int(c.code));
+    return new_literal(span, TYPE_UNTYPED_STRING, const_string((char *)bytes, end - bytes));
+}
+
+// The ASCII character that a slide or a Chinese keyboard has replaced with c, or 0.
+static char plain_form(ucs4_t c) {
+    if (c >= 0xFF01 && c <= 0xFF5E) // the full-width forms
+        return (char)(c - 0xFF01 + '!');
+    static const uint32_t fancy[] = U"“”‘’–—−。、\u00A0\u3000";
+    for (int i = 0; fancy[i]; i++) {
+        if (fancy[i] == c)
+            return "\"\"''---.,  "[i];
+    }
+    return 0;
+}
+
+// The lexer takes every byte beyond ASCII for a letter. Spec, "Identifiers".
+Name checked_name(Span span, const char *text) {
+    ucs4_t c;
+    for (int i = 0, width; text[i]; i += width) {
+        width = u8_mbtouc(&c, (const uint8_t *)text + i, 4);
+        if (c < 0x80 || uc_is_general_category(c, UC_LETTER))
+            continue;
+        Span at = {span.start + i, span.start + i + width};
+        if (uc_is_general_category(c, UC_DECIMAL_DIGIT_NUMBER)) {
+            if (i > 0)
+                continue;
+            error_at(at, "identifier cannot begin with digit U+%04X '%.*s'", c, width, text);
+        } else if (c == 0xFEFF) {
+            error_at(at, "invalid BOM in the middle of the file");
+        } else {
+            error_at(at, "invalid character U+%04X '%.*s' in identifier", c, width, text + i);
+        }
+        if (plain_form(c))
+            error_hint("type a plain '%c' in its place", plain_form(c));
+        break;
+    }
+    return intern(text);
+}
