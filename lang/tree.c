@@ -13,7 +13,7 @@ static void visit_stmt(Stmt *s, const Visitor *v) {
 }
 
 void visit_expr_children(Expr *e, const Visitor *v) {
-    if (e->value)
+    if (e->value || (e->kind == EXPR_RESULT && e->index > 0))
         return;
     visit_expr(e->x, v);
     visit_expr(e->y, v);

@@ -47,6 +47,8 @@ typedef enum { BUILTINS(AS_ENUM) BUILTIN_COUNT } Builtin;
     X(EXPR_CALL, "call")           /* x(list) */                                                   \
     X(EXPR_BUILTIN, "builtin")     /* builtin(list) */                                             \
     X(EXPR_CONVERT, "convert")     /* type(x), written or implied */                               \
+    X(EXPR_RESULT, "result")       /* one value of the tuple x, which its fellows share */         \
+    X(EXPR_METHOD, "method")       /* x.name once simplified: x is just what the method takes */   \
     X(EXPR_DEREF, "deref")         /* *x */                                                        \
     X(EXPR_ADDRESS, "address")     /* &x */                                                        \
     X(EXPR_RECEIVE, "receive")     /* <-x */                                                       \
@@ -91,12 +93,12 @@ struct Expr {
         Op op;                // unary, binary
         Builtin builtin;
         ChanDir dir;
-        int64_t index; // a pair's field or element; a slice literal's length
+        int64_t index; // which field, element or result; a slice literal's length
     };
-    bool parenthesized;
+    bool parenthesized, is_checked;
     bool has_dots; // f(x...)
     bool declares; // a name that this occurrence declares
-    Type *type;    // a tuple for several results, and for v, ok
+    Type *type;    // a tuple only under EXPR_RESULT, or as a statement
     Const *value;
     void *back_end;
 };
@@ -223,6 +225,7 @@ struct Scope {
 
 struct Package {
     Name path, name;
+    Span span; // its name in the first file
     bool is_library, is_loading;
     Scope *scope;
     Objects objects;   // all at the top level, with methods and blank ones

@@ -110,7 +110,6 @@ struct Type {
             Types args;       // an origin's are its own type parameters
         };
     };
-    int depth;     // how deeply type arguments nest in it
     bool is_open;  // it mentions a type parameter
     bool visiting; // for walks that must notice a cycle
     struct Sizes *sizes;
@@ -130,9 +129,13 @@ Type *tuple_of(Types members);
 Type *struct_of(Fields fields);
 Type *interface_of(Fields methods, Terms terms, bool restricted, bool comparable);
 Type *any_type(void);
+Type *new_named_type(TypeKind kind, Object *object); // or type parameter
+Types types_of(Type *first);
 Type *instance_of(Type *origin, Types args);
 Type *substitute(Type *t, Types params, Types args);
+Types substitute_all(Types list, Types params, Types args);
 Type *without_tags(Type *t);
+bool mentions(Type *t, Type *param);
 int compare_names(Name a, const Package *in_a, Name b, const Package *in_b); // the order of methods
 
 // ---- Asking about types (predicates.c)

@@ -1,0 +1,200 @@
+// package.c: finds, reads and imports packages. A folder is a package; an import path names a
+// folder of the library, or one below the nearest go.mod.
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "lang/check/checker.h"
+
+Packages all_packages;
+const char *library_folder;
+
+static Map by_path;
+static Packages loading; // the chain of imports that led here
+static const char *module_name, *module_folder;
+
+static bool has_suffix(const char *text, const char *suffix) {
+    size_t length = strlen(text), tail = strlen(suffix);
+    return length >= tail && strcmp(text + length - tail, suffix) == 0;
+}
+
+static bool is_folder(const char *path) {
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}
+
+static bool has_source_suffix(const char *name) {
+    return has_suffix(name, ".gl") || has_suffix(name, ".go");
+}
+
+// As in Go, a name that starts with . or _ is an editor's file or a draft.
+static int is_package_file(const struct dirent *entry) {
+    const char *name = entry->d_name;
+    return has_source_suffix(name) && !strchr("._", name[0]) && !has_suffix(name, "_test.gl") &&
+           !has_suffix(name, "_test.go");
+}
+
+static Paths files_in(const char *folder) {
+    Paths paths = {0};
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, is_package_file, alphasort);
+    for (int i = 0; i < count; i++) {
+        PUSH(paths, arena_printf("%s%s%s", folder, has_suffix(folder, "/") ? "" : "/", entries[i]->d_name));
+        free(entries[i]);
+    }
+    free(entries);
+    return paths;
+}
+
+Paths source_paths(const char *file_or_folder) {
+    Paths paths = {0};
+    struct stat info;
+    if (stat(file_or_folder, &info) != 0)
+        error_at((Span){0}, "%s: %s", file_or_folder, strerror(errno));
+    else if (!S_ISDIR(info.st_mode) && !has_source_suffix(file_or_folder))
+        error_at((Span){0}, "%s: the name of a source file must end in .gl or .go", file_or_folder);
+    else if (!S_ISDIR(info.st_mode))
+        PUSH(paths, file_or_folder);
+    else if ((paths = files_in(file_or_folder)).count == 0)
+        error_at((Span){0}, "no .gl or .go files in %s", file_or_folder);
+    exit_if_errors();
+    return paths;
+}
+
+static Package *load(const char *import_path, Paths paths, bool is_library) {
+    Package *package = NEW(Package, .path = intern(import_path), .is_library = is_library,
+                           .is_loading = true, .scope = new_scope(universe()));
+    map_put(&by_path, package->path, package);
+    int errors_before = error_count();
+    LIST(FileSyntax) files = {0};
+    FOR_EACH(path, paths) {
+        Source *source = source_read(path);
+        if (source)
+            PUSH(files, parse_file(source));
+    }
+    if (error_count() > errors_before || files.count == 0)
+        exit_if_errors();
+    PUSH(loading, package);
+    collect_declarations(package, files.at, files.count);
+    loading.count--;
+    package->is_loading = false;
+    PUSH(all_packages, package);
+    if (!is_library) {
+        check_package(package);
+        if (loading.count > 0 && error_count() > errors_before)
+            exit_if_errors();
+    }
+    return package;
+}
+
+static void read_module_file(const char *path) {
+    Source *source = source_read(path);
+    for (const char *line = source ? source->text : NULL; line; line = strchr(line, '\n')) {
+        line += strspn(line, " \t\r\n");
+        if (strncmp(line, "module", 6) == 0) {
+            line += 6 + strspn(line + 6, " \t\"");
+            module_name = arena_copy(line, strcspn(line, " \t\r\n\""));
+            return;
+        }
+    }
+    error_at((Span){0}, "%s has no line `module NAME`", path);
+    exit_if_errors();
+}
+
+static void find_module(const char *start) {
+    const char *slash = strrchr(start, '/');
+    const char *folder = is_folder(start) ? start : slash ? arena_copy(start, slash + 1 - start) : ".";
+    struct stat here, below = {0};
+    while (stat(folder, &here) == 0 && (here.st_ino != below.st_ino || here.st_dev != below.st_dev)) {
+        const char *separator = has_suffix(folder, "/") ? "" : "/";
+        const char *path = arena_printf("%s%sgo.mod", folder, separator);
+        if (stat(path, &below) == 0) {
+            module_folder = arena_printf("%s%s", folder, separator);
+            return read_module_file(path);
+        }
+        below = here;
+        folder = arena_printf("%s%s..", folder, separator);
+    }
+}
+
+Package *load_program(const char *file_or_folder) {
+    Paths paths = source_paths(file_or_folder);
+    module_folder = file_or_folder; // go.mod is looked for only if an import needs it
+    Package *package = load("main", paths, false);
+    exit_if_errors();
+    return package;
+}
+
+Package *load_library(const char *import_path) {
+    Package *known = map_get(&by_path, intern(import_path));
+    if (known)
+        return known;
+    Paths paths = files_in(arena_printf("%s/%s", library_folder, import_path));
+    return paths.count > 0 ? load(import_path, paths, true) : NULL;
+}
+
+static Package *load_from_module(const char *path) {
+    static bool has_looked;
+    if (!has_looked && module_folder)
+        find_module(module_folder);
+    has_looked = true;
+    size_t length = module_name ? strlen(module_name) : 0;
+    if (!length || strncmp(path, module_name, length) != 0 || (path[length] && path[length] != '/'))
+        return NULL;
+    Paths paths = files_in(arena_printf("%s%s", module_folder, path + length + (path[length] != 0)));
+    return paths.count > 0 ? load(path, paths, false) : NULL;
+}
+
+static void report_cycle(const Package *first, Span span) {
+    Text chain = {0};
+    FOR_EACH(package, loading) {
+        if (package == first || chain.count > 0)
+            text_printf(&chain, "%s imports ", package->path);
+    }
+    error_at(span, "import cycle not allowed: %s%s", chain.at, first->path);
+    exit_if_errors();
+}
+
+static void report_missing(const char *path, Span span) {
+    bool is_third_party = memchr(path, '.', strcspn(path, "/"));
+    if (module_name && strncmp(path, module_name, strlen(module_name)) == 0) {
+        error_at(span, "package %s is not in module %s: its folder has no source files", path, module_name);
+    } else if (is_third_party) {
+        error_at(span, "cannot import %s: Golet leaves out third-party modules", path);
+    } else {
+        error_at(span, "package %s is not in std: Golet leaves it out, or it is misspelt", path);
+        error_hint("docs/library.md lists the packages; your own need a go.mod with `module NAME`");
+    }
+}
+
+static bool is_valid_path(const char *path) {
+    for (const char *p = path; *p; p++) {
+        if ((unsigned char)*p <= ' ' || strchr("!\"#$%&'()*,:;<=>?[\\]^`{|}\x7f", *p))
+            return false;
+    }
+    return *path && !strchr("./", *path) && !strstr(path, "/.") && !strstr(path, "//") && !has_suffix(path, "/");
+}
+
+Package *import_package(Package *importer, const char *path, Span span) {
+    if (!is_valid_path(path)) {
+        error_at(span, "invalid import path: %s", span_text(span));
+        return NULL;
+    }
+    bool is_private = strcmp(path, "unsafe") == 0 || strncmp(path, "internal/", 9) == 0;
+    Package *package = NULL;
+    if (importer->is_library || !is_private)
+        package = strcmp(path, "unsafe") == 0 ? unsafe_package() : load_library(path);
+    if (!package)
+        package = load_from_module(path);
+    if (!package)
+        report_missing(path, span);
+    else if (strcmp(package->name, "main") == 0)
+        error_at(span, "import \"%s\" is a program, not an importable package", path);
+    else if (package->is_loading)
+        report_cycle(package, span);
+    else
+        return package;
+    return NULL;
+}
