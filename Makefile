@@ -11,7 +11,7 @@ LIB := $(BUILD)/lib/golet
 
 CC := gcc
 CPPFLAGS := -I. -I$(BUILD) -D_GNU_SOURCE
-CFLAGS := -std=gnu17 -O2 -g -Wall -Wextra -Werror -Wno-missing-field-initializers
+CFLAGS := -std=gnu17 -O2 -g -Wall -Wextra -Werror -Wno-missing-field-initializers -Wno-missing-braces
 
 .DELETE_ON_ERROR:
 .PHONY: all clean

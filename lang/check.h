@@ -26,5 +26,6 @@ void resolve_underlying(Type *named);
 Object *instance_of_func(Object *generic, Types args);
 Func *checked_func(Object *function); // an instance's is that of its origin
 Type *error_type(void);
+Exprs spread(Expr *tuple); // an EXPR_RESULT for each of its values
 
 #endif

@@ -48,7 +48,10 @@ typedef enum { BUILTINS(AS_ENUM) BUILTIN_COUNT } Builtin;
     X(EXPR_BUILTIN, "builtin")     /* builtin(list) */                                             \
     X(EXPR_CONVERT, "convert")     /* type(x), written or implied */                               \
     X(EXPR_RESULT, "result")       /* one value of the tuple x, which its fellows share */         \
-    X(EXPR_METHOD, "method")       /* x.name once simplified: x is just what the method takes */   \
+    X(EXPR_LOCAL, "local")         /* this and the next three: see compiler/simplify */ \
+    X(EXPR_METHOD, "method") \
+    X(EXPR_UNBOX, "unbox") /* the value for which x is the data word */ \
+    X(EXPR_NOT_NIL, "not-nil") /* the interface x, or a panic */ \
     X(EXPR_DEREF, "deref")         /* *x */                                                        \
     X(EXPR_ADDRESS, "address")     /* &x */                                                        \
     X(EXPR_RECEIVE, "receive")     /* <-x */                                                       \
@@ -91,6 +94,8 @@ struct Expr {
         Func *func;           // func
         Selection *selection; // selector
         Op op;                // unary, binary
+        struct Variable *variable;
+        struct Function *function;
         Builtin builtin;
         ChanDir dir;
         int64_t index; // which field, element or result; a slice literal's length
@@ -98,6 +103,7 @@ struct Expr {
     bool parenthesized, is_checked;
     bool has_dots; // f(x...)
     bool declares; // a name that this occurrence declares
+    bool on_heap;  // what it allocates outlives its function
     Type *type;    // a tuple only under EXPR_RESULT, or as a statement
     Const *value;
     void *back_end;
@@ -174,8 +180,8 @@ struct Func {
     Object *receiver;
     Objects params, results; // unnamed ones too
     Scope *scope;
-    bool is_checked;
-    void *back_end;
+    Stmts defers;
+    bool is_checked, uses_recover;
 };
 
 typedef enum {
@@ -196,6 +202,7 @@ struct Object {
     Package *package;
     Type *type;
     bool is_global, is_used, is_resolving;
+    bool is_assigned; // by some function
     union {
         Const *value;
         Package *imported;
@@ -226,7 +233,7 @@ struct Scope {
 struct Package {
     Name path, name;
     Span span; // its name in the first file
-    bool is_library, is_loading;
+    bool is_library, is_loading, uses_unsafe, starts_goroutines;
     Scope *scope;
     Objects objects;   // all at the top level, with methods and blank ones
     Objects inits;     // its init functions

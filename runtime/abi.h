@@ -67,8 +67,8 @@ typedef struct {
     uintptr_t panic_state[G_PANIC_WORDS];
 } GHead;
 
-// golet_try(Recovery *r, void (*body)(Recovery *)) pushes the callee-saved registers, fills in
-// *r and calls body(r). golet_recover(r), called from any depth below, returns from that
+// golet_try(Recovery *r, Closure *body) pushes the callee-saved registers, fills in
+// *r and calls body. golet_recover(r), called from any depth below, returns from that
 // golet_try. Both run on the goroutine's stack.
 typedef struct {
     uintptr_t depth; // from the top of the call stack, so that it survives a move
@@ -160,6 +160,9 @@ G *fatalerror(const char *text, int64_t length); // text follows "fatal error: "
 uintptr_t moredatastack(uint64_t size);
 void printerr(const char *text, int64_t length); // writes to standard error, for println
 uint64_t cheaprand(void);                        // every random choice of a run
+
+// Tracebacks leave out a function whose name ends in this.
+#define WRAPPER_SUFFIX "-wrapper"
 
 // ---- What the program gives the runtime
 

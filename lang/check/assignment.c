@@ -49,8 +49,10 @@ static Type *check_target(Checker *c, Expr *e) {
             error_hint("to declare %s, write := for =", e->name);
         return INVALID;
     }
-    if (variable && variable->kind == OBJECT_VAR)
+    if (variable && variable->kind == OBJECT_VAR) {
         variable->is_used = was_used; // to assign is not to use
+        variable->is_assigned = true;
+    }
     if (e->mode == MODE_VARIABLE || e->mode == MODE_MAP_ELEMENT)
         return e->type;
     if (e->kind == EXPR_SELECTOR && e->x->mode == MODE_MAP_ELEMENT)

@@ -210,6 +210,8 @@ static void apply_builtin(Checker *c, Expr *e) {
     case BUILTIN_PRINTLN:
         return check_print(c, e);
     case BUILTIN_RECOVER:
+        if (c->func)
+            c->func->uses_recover = true;
         return yields(e, MODE_VALUE, any_type());
     default:
         return check_unsafe(c, e);

@@ -99,7 +99,6 @@ void check_composite(Checker *c, Expr *e, Type *hint);
 bool is_repeated_constant(Map *seen, const Expr *e);
 void check_call(Checker *c, Expr *e);
 Exprs check_values(Checker *c, Exprs list); // spreads a lone tuple
-Exprs spread(Expr *tuple);
 void check_builtin(Checker *c, Expr *e);
 
 // ---- Assignability and conversions (assignable.c, convert.c, infer.c)

@@ -31,6 +31,7 @@ static void collect_import(Checker *c, Stmt *spec) {
     Expr *name = spec->lhs.count ? spec->lhs.at[0] : new_name(spec->x->span, imported ? imported->name : fallback);
     Object *object = new_object(c, OBJECT_PACKAGE, name, INVALID);
     object->imported = imported;
+    c->package->uses_unsafe |= imported == unsafe_package();
     object->declaration = spec;
     object->is_used = !imported;
     if (is_named(object, "init")) {

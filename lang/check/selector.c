@@ -44,6 +44,7 @@ static void check_method_expression(Checker *c, Expr *e, Span at) {
 }
 
 void check_selector(Checker *c, Expr *e) {
+    c->package->starts_goroutines |= e->name == intern("Go") || e->name == intern("AfterFunc");
     Expr *x = e->x;
     Object *named = x->kind == EXPR_NAME && !x->parenthesized ? scope_find(c->scope, x->name) : NULL;
     if (named && named->kind == OBJECT_PACKAGE)

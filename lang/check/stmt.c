@@ -104,8 +104,11 @@ static void check_kind(Checker *c, Stmt *s) {
     case STMT_UPDATE:
         return check_update(c, s);
     case STMT_GO:
+        c->package->starts_goroutines = true;
+        return check_go_or_defer(c, s->x, "go");
     case STMT_DEFER:
-        return check_go_or_defer(c, s->x, s->kind == STMT_GO ? "go" : "defer");
+        PUSH(c->func->defers, s);
+        return check_go_or_defer(c, s->x, "defer");
     case STMT_RETURN:
         return check_return(c, s);
     case STMT_LABEL:

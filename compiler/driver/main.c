@@ -1,0 +1,126 @@
+// main.c: the golet command.
+#include <getopt.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "compiler/driver/build.h"
+#include "compiler/driver/link.h"
+#include "compiler/fail.h"
+#include "lang/check.h"
+
+#define VERSION "0.1"
+
+static const char USAGE[] =
+    "usage: golet run [-O0] FILE|DIR [ARGS]...\n"
+    "       golet build [-o OUT] [-O0] [--emit=KIND] FILE|DIR\n"
+    "       golet --help | --version\n";
+
+static const char HELP[] =
+    "\n"
+    "run    compiles a program for this CPU and runs it\n"
+    "build  makes an executable for x86-64-v2\n"
+    "\n"
+    "  -o OUT       where to write it; by default, the program's name in this folder\n"
+    "  -O0          do not optimise\n"
+    "  --emit=KIND  print a stage instead: tokens, ast, ir, opt-ir or asm\n"
+    "\n"
+    "A program is one .gl or .go file, or a folder of them. It reads GOMAXPROCS, GOGC,\n"
+    "GOTRACEBACK, GODEBUG and GOLETDEBUG; GOLETDEBUG=help lists the settings of the last.\n";
+
+static _Noreturn void __attribute__((format(printf, 1, 2))) wrong_call(const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    fprintf(stderr, "golet: %s\n%s", arena_vprintf(format, args), USAGE);
+    va_end(args);
+    exit(2);
+}
+
+static _Noreturn void help(void) {
+    printf("%s%s", USAGE, HELP);
+    exit(0);
+}
+
+static Emit parse_emit(const char *name) {
+    static const char *const names[] = {EMITS(AS_TEXT)};
+    for (int i = EMIT_TOKENS; i < COUNT(names); i++) {
+        if (strcmp(name, names[i]) == 0)
+            return i;
+    }
+    wrong_call("--emit takes tokens, ast, ir, opt-ir or asm, not \"%s\"", name);
+}
+
+// Leaves optind at the program's path.
+static BuildOptions parse_options(int argc, char **argv, bool is_run) {
+    static const struct option long_options[] = {{"emit", required_argument, NULL, 'e'}, {"help", no_argument, NULL, 'h'}, {0}};
+    BuildOptions options = {.optimise = true, .native = is_run};
+    opterr = 0;
+    // What follows the path of a program to run is that program's.
+    for (int option; (option = getopt_long(argc, argv, is_run ? "+:O:h" : ":o:O:h", long_options, NULL)) != -1;) {
+        if (option == 'h')
+            help();
+        else if (option == 'o')
+            options.output = optarg;
+        else if (option == 'O' && strcmp(optarg, "0") == 0)
+            options.optimise = false;
+        else if (option == 'e' && !is_run)
+            options.emit = parse_emit(optarg);
+        else
+            wrong_call(option == ':' ? "%s needs a value" : "unknown option %s", argv[optind - 1]);
+    }
+    if (optind == argc)
+        wrong_call("%s needs a file or a folder", argv[0]);
+    if (!is_run && optind + 1 < argc)
+        wrong_call("build takes one file or folder; put a program of several files in a folder");
+    options.path = argv[optind];
+    return options;
+}
+
+static struct {
+    int argc;
+    char **argv;
+    int executable; // for `run`
+} command;
+
+static void *run_command(void *unused) {
+    int argc = command.argc - 1;
+    char **argv = command.argv + 1;
+    library_folder = installed_path("stdlib");
+    if (strcmp(argv[0], "build") == 0)
+        build(parse_options(argc, argv, false));
+    else if (strcmp(argv[0], "run") == 0)
+        command.executable = compile_and_link(parse_options(argc, argv, true));
+    else if (strcmp(argv[0], "compile-library") == 0 && argc == 3) // for the Makefile
+        compile_library(argv[1], argv[2]);
+    else
+        wrong_call("unknown command \"%s\"", argv[0]);
+    return unused;
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2)
+        wrong_call("which command?");
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 || strcmp(argv[1], "help") == 0)
+        help();
+    if (strcmp(argv[1], "--version") == 0 || strcmp(argv[1], "version") == 0)
+        return puts("golet " VERSION " (Go 1.26)") < 0;
+
+    // The compiler recurses over deeply nested programs, so it runs on a stack of its own.
+    enum { STACK_SIZE = 128 << 20 };
+    command.argc = argc;
+    command.argv = argv;
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    int error = pthread_create(&thread, &attributes, run_command, NULL);
+    if (error)
+        fail("cannot start a thread: %s", strerror(error));
+    pthread_join(thread, NULL);
+    if (command.executable)
+        run_program(command.executable, argv + 1 + optind);
+    if (fflush(stdout) != 0)
+        fail("cannot write the output");
+    _Exit(0); // LLVM's destructors would only take time
+}

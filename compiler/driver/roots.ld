@@ -1,0 +1,18 @@
+/* Gathers the globals that a collection scans: see ROOTS_DATA_SECTION in runtime/abi.h. */
+SECTIONS {
+    .golet_data : ALIGN(8) {
+        golet_data_start = .;
+        *(.data.golet_roots*)
+        . = ALIGN(8);
+        golet_data_end = .;
+    }
+} INSERT BEFORE .data;
+
+SECTIONS {
+    .golet_bss : ALIGN(8) {
+        golet_bss_start = .;
+        *(.bss.golet_roots*)
+        . = ALIGN(8);
+        golet_bss_end = .;
+    }
+} INSERT BEFORE .bss;

@@ -1,0 +1,27 @@
+#include "compiler/fail.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static void say(const char *prefix, const char *format, va_list args) {
+    fputs(prefix, stderr);
+    vfprintf(stderr, format, args);
+    fputc('\n', stderr);
+}
+
+void fail(const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    say("golet: ", format, args);
+    va_end(args);
+    exit(1);
+}
+
+void internal_error(const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    say("golet: internal compiler error: ", format, args);
+    va_end(args);
+    abort();
+}

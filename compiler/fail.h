@@ -1,0 +1,11 @@
+// fail.h: the two ways in which the command gives up, other than on an error in the program.
+#ifndef GOLET_COMPILER_FAIL_H
+#define GOLET_COMPILER_FAIL_H
+
+// Something outside Golet is in the way, such as a full disk. Exits with 1.
+_Noreturn void fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+// A bug in Golet.
+_Noreturn void internal_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+#endif

@@ -1,0 +1,61 @@
+// debug.c: the DWARF line tables, from which the runtime writes tracebacks.
+#include <stdlib.h>
+#include <string.h>
+
+#include <llvm-c/DebugInfo.h>
+
+#include "compiler/lower/lower.h"
+
+static LLVMDIBuilderRef debug;
+static LLVMMetadataRef scope, scope_file;
+
+static LLVMMetadataRef file_named(const char *path) {
+    return LLVMDIBuilderCreateFile(debug, path, strlen(path), "", 0);
+}
+
+// The library's files are named the same wherever Golet is installed.
+static LLVMMetadataRef file_of(Source *source) {
+    size_t prefix = strlen(library_folder);
+    if (!source->back_end) {
+        char *whole = realpath(source->path, NULL);
+        bool is_library = strncmp(source->path, library_folder, prefix) == 0;
+        source->back_end = file_named(is_library ? arena_printf("stdlib%s", source->path + prefix) : whole ? whole : source->path);
+        free(whole);
+    }
+    return source->back_end;
+}
+
+static void add_module_flag(const char *name, int value) {
+    LLVMAddModuleFlag(lowering.module, LLVMModuleFlagBehaviorWarning, name, strlen(name),
+                      LLVMValueAsMetadata(LLVMConstInt(LLVMInt32Type(), value, false)));
+}
+
+void begin_debug_info(void) {
+    debug = LLVMCreateDIBuilder(lowering.module);
+    add_module_flag("Debug Info Version", (int)LLVMDebugMetadataVersion());
+    add_module_flag("Dwarf Version", 4);
+    bool names_every_function = true; // LLVM calls this "for profiling"
+    LLVMDIBuilderCreateCompileUnit(debug, LLVMDWARFSourceLanguageC, file_named("golet"), "golet", 5, lowering.optimise, "", 0, 0, "", 0,
+                                   LLVMDWARFEmissionLineTablesOnly, 0, false, names_every_function, "", 0, "", 0);
+}
+
+void begin_debug_function(Value code, const char *name, Pos pos) {
+    Place place = place_of(pos);
+    scope_file = file_of(place.source);
+    LLVMMetadataRef type = LLVMDIBuilderCreateSubroutineType(debug, scope_file, NULL, 0, LLVMDIFlagZero);
+    scope = LLVMDIBuilderCreateFunction(debug, scope_file, name, strlen(name), "", 0, scope_file, place.line, type, false, true, place.line, LLVMDIFlagZero, lowering.optimise);
+    LLVMSetSubprogram(code, scope);
+    set_position(pos);
+}
+
+void set_position(Pos pos) {
+    Place place = place_of(pos);
+    LLVMMetadataRef file = file_of(place.source); // a package's initialiser spans its files
+    LLVMMetadataRef in = file == scope_file ? scope : LLVMDIBuilderCreateLexicalBlockFile(debug, scope, file, 0);
+    LLVMSetCurrentDebugLocation2(B, LLVMDIBuilderCreateDebugLocation(LLVMGetGlobalContext(), place.line, 0, in, NULL));
+}
+
+void end_debug_info(void) {
+    LLVMDIBuilderFinalize(debug);
+    LLVMDisposeDIBuilder(debug);
+}

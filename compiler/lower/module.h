@@ -1,0 +1,12 @@
+// module.h: from checked packages to an LLVM module. Only what is reached gets lowered.
+#ifndef GOLET_COMPILER_MODULE_H
+#define GOLET_COMPILER_MODULE_H
+
+#include <llvm-c/TargetMachine.h>
+
+#include "lang/check.h"
+
+LLVMModuleRef lower_program(Package *main, LLVMTargetMachineRef machine, bool optimise);
+LLVMModuleRef lower_library(Package *package, LLVMTargetMachineRef machine);
+
+#endif

@@ -1,0 +1,52 @@
+// sections.c: gives each function and global a section of its own, so that the linker can drop
+// the unused ones, and gathers the globals that a collection must scan.
+//
+// This comes last because the optimiser splits globals and invents new ones.
+#include <llvm-c/Target.h>
+
+#include "compiler/passes/passes.h"
+#include "lang/arena.h"
+#include "runtime/abi.h"
+
+// A piece that the optimiser split off may hold a pointer in an integer or a vector of them.
+// No such piece is larger than this, so a larger global's type can be trusted.
+enum { LARGEST_PIECE = 64 };
+
+static bool has_pointer(LLVMTypeRef type) {
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMArrayTypeKind:
+        return has_pointer(LLVMGetElementType(type));
+    case LLVMStructTypeKind:
+        for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++) {
+            if (has_pointer(LLVMStructGetTypeAtIndex(type, i)))
+                return true;
+        }
+        return false;
+    default:
+        return LLVMGetTypeKind(type) == LLVMPointerTypeKind;
+    }
+}
+
+static const char *section_kind(LLVMModuleRef module, Value global) {
+    if (LLVMIsGlobalConstant(global))
+        return ".rodata";
+    LLVMTypeRef type = LLVMGlobalGetValueType(global);
+    bool is_root = LLVMABISizeOfType(LLVMGetModuleDataLayout(module), type) <= LARGEST_PIECE ||
+                   has_pointer(type);
+    if (LLVMIsNull(LLVMGetInitializer(global)))
+        return is_root ? ROOTS_BSS_SECTION : ".bss";
+    return is_root ? ROOTS_DATA_SECTION : ".data";
+}
+
+void assign_sections(LLVMModuleRef module) {
+    int serial = 0;
+    for (Value g = LLVMGetFirstGlobal(module); g; g = LLVMGetNextGlobal(g)) {
+        const char *section = LLVMGetSection(g);
+        if (!LLVMIsDeclaration(g) && !(section && *section))
+            LLVMSetSection(g, arena_printf("%s.%d", section_kind(module, g), serial++));
+    }
+    FOR_FUNCTIONS(function, module) {
+        if (!LLVMIsDeclaration(function))
+            LLVMSetSection(function, arena_printf(".text.%d", serial++));
+    }
+}
