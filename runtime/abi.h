@@ -107,18 +107,15 @@ enum { ALLOC_INLINE_MAX = 512 };
 
 // ---- Goroutines and channels
 
-// One for each go statement, zeroed at first, and the runtime's to use.
-typedef struct {
-    uint64_t learnt[1];
-} GoSite;
-
 // One for each case of a select, in an array on the data stack. Generated code fills in the
 // first three fields. The rest is room for the runtime's waiter, so that waiting allocates nothing.
-typedef struct {
+typedef struct SelectCase {
     Chan *chan; // may be nil
-    void *elem; // the value to send, or where to put what is received (NULL to drop it)
+    void *elem; // the value to send, or where to put what is received
     uint64_t is_send;
-    uintptr_t waiter[4];
+    G *g;
+    struct SelectCase *next, *previous; // in the channel's queue
+    struct SelectCase *next_locked;     // in the order in which a select locks its channels
 } SelectCase;
 
 // The result of a channel operation. Generated code raises the panics.
@@ -142,10 +139,10 @@ typedef struct {
 G *newobject(Layout *layout);                  // a zeroed object of any size
 G *newarray(Layout *elem, uint64_t count);     // a zeroed array; count * size is 1 to 2^48
 G *newbytes(uint64_t size);                    // 1 to 2^48 bytes without pointers, not zeroed
-G *newproc(Closure *fn, GoSite *site);         // nothing; a nil fn is a fatal error
+G *newproc(Closure *fn); // nothing
 G *makechan(Layout *elem, int64_t capacity);   // a Chan; elem is NULL if its size is 0
 G *chansend(Chan *c, void *elem, bool block);  // a ChanStatus; c may be nil
-G *chanrecv(Chan *c, void *elem, bool block);  // a ChanStatus; c and elem may be nil
+G *chanrecv(Chan *c, void *elem, bool block);  // a ChanStatus; c may be nil
 G *closechan(Chan *c);                         // a ChanStatus; c is not nil
 G *selectgo(SelectCase *cases, int64_t count, bool block); // see SELECT_STRIDE; count may be 0
 G *goexit(void);                               // never; the deferred calls have run

@@ -91,9 +91,8 @@ static void lower_switch(Stmt *s) {
 
 static void lower_go(Stmt *s) {
     Value closure = evaluate(s->x).part[0];
-    Value site = static_data(LLVMConstNull(LLVMArrayType2(LLVMInt8Type(), sizeof(GoSite))), false);
     set_position(s->span.start);
-    call_runtime("golet_mcall", "newproc", LLVMVoidType(), ARGS(closure, site));
+    call_runtime("golet_mcall", "newproc", LLVMVoidType(), ARGS(closure));
 }
 
 static void lower_defer(Stmt *s) {

@@ -1,0 +1,57 @@
+// debug.h: settings, stress modes, tracebacks, and the ways a program dies.
+#ifndef GOLET_RUNTIME_DEBUG_H
+#define GOLET_RUNTIME_DEBUG_H
+
+#include "runtime/os/os.h"
+
+// ---- The environment (settings.c)
+
+enum { STRESS_STACK = 1, STRESS_GC = 2, STRESS_PREEMPT = 4 };
+typedef enum { TRACEBACK_NONE, TRACEBACK_SINGLE, TRACEBACK_ALL, TRACEBACK_SYSTEM, TRACEBACK_CRASH } TracebackLevel;
+
+typedef struct {
+    int stacklog, stress;                                                    // GOLETDEBUG
+    int schedtrace, scheddetail, gctrace, containermaxprocs, updatemaxprocs; // GODEBUG
+    int gomaxprocs;                                                          // 0 if not set
+    int gcpercent;                                                           // negative for off
+    TracebackLevel traceback;
+    int64_t maxstack, maxthreads;
+} Settings;
+
+extern Settings settings;
+void readsettings(void);
+
+// ---- Stress (stress.c)
+
+// Whether to force the event now. If so, call stressdone after it, so that its cost is counted.
+bool stressdue(int kind);
+void stressdone(int kind);
+bool stresseager(int kinds); // one of them is still to be forced at every chance
+
+// ---- Tracebacks (traceback.c) and state (dump.c)
+
+typedef struct {
+    const char *function, *file;
+    int line;
+} Position;
+
+// The program's own position in a stopped goroutine, or for one of two return addresses.
+Position goposition(const G *gp);
+Position siteposition(const uint32_t site[2]);
+void recordsite(const G *gp, uint32_t site[2]);
+
+void printframes(int fd, const G *gp, const Frame *frame);
+void printlock(int fd, const void *address);
+void printgoroutine(int fd, const G *gp);
+void printothers(int fd, const G *except); // the world is stopped
+void printschedtrace(int64_t now);
+
+// ---- Dying (fatal.c). throw is for a bug in Golet, and fatal for a program's own mistake.
+
+_Noreturn void throw(const char *format, ...) __attribute__((cold, format(printf, 1, 2)));
+_Noreturn void fatal(const char *format, ...) __attribute__((cold, format(printf, 1, 2)));
+_Noreturn void fatalsignal(const char *name, void *address, Frame frame);
+_Noreturn void fatalquit(void);
+void requestdump(void); // safe in a signal handler: sysmon then calls fatalquit
+
+#endif

@@ -1,0 +1,100 @@
+// fatal.c: the ways a program dies. Each prints Go's first line, then tracebacks, and exits with 2.
+#include <errno.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "runtime/sched/sched.h"
+
+void printerr(const char *text, int64_t length) {
+    while (length > 0) {
+        ssize_t written = write(STDERR_FILENO, text, length);
+        if (written < 0 && errno != EINTR)
+            return;
+        text += MAX(written, 0);
+        length -= MAX(written, 0);
+    }
+}
+
+// Only the first thread to die gets to say why.
+static void startdying(void) {
+    static _Atomic bool anyone;
+    static _Thread_local bool myself;
+    if (myself)
+        _exit(2); // the report itself has failed
+    myself = true;
+    if (atomic_exchange(&anyone, true)) {
+        if (getm()->p)
+            getm()->p->status = Pgcstop;
+        for (;;)
+            pause();
+    }
+}
+
+static _Noreturn void die(bool shows_all) {
+    const G *gp = getm()->curg;
+    if (settings.traceback > TRACEBACK_NONE && gp) {
+        printerr("\n", 1);
+        printgoroutine(STDERR_FILENO, gp);
+    }
+    if (settings.traceback > TRACEBACK_NONE && (shows_all || settings.traceback >= TRACEBACK_ALL) && freezetheworld())
+        printothers(STDERR_FILENO, gp);
+    if (settings.traceback == TRACEBACK_CRASH)
+        abort();
+    _exit(2);
+}
+
+static void announce(const char *prefix, const char *format, va_list args) {
+    startdying();
+    dprintf(STDERR_FILENO, "fatal error: %s", prefix);
+    vdprintf(STDERR_FILENO, format, args);
+    printerr("\n", 1);
+}
+
+void throw(const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    announce("bug in Golet's runtime: ", format, args);
+    va_end(args);
+    die(true);
+}
+
+void fatal(const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    announce("", format, args);
+    va_end(args);
+    die(true);
+}
+
+G *fatalerror(const char *text, int64_t length) {
+    fatal("%.*s", (int)length, text);
+}
+
+G *fatalpanic(const char *text, int64_t length) {
+    startdying();
+    printerr(text, length);
+    printerr("\n", 1);
+    die(false);
+}
+
+void fatalsignal(const char *name, void *address, Frame frame) {
+    startdying();
+    dprintf(STDERR_FILENO, "fatal error: unexpected signal SIG%s at address %p\n", name, address);
+    const G *gp = getm()->curg;
+    if (gp) {
+        dprintf(STDERR_FILENO, "\ngoroutine %ld [running]:\n", gp->goid);
+        printframes(STDERR_FILENO, gp, &frame);
+    }
+    getm()->curg = NULL;
+    settings.traceback = settings.traceback == TRACEBACK_CRASH ? TRACEBACK_CRASH : TRACEBACK_NONE;
+    die(false);
+}
+
+void fatalquit(void) {
+    startdying();
+    dprintf(STDERR_FILENO, "SIGQUIT: quit\n");
+    die(true);
+}

@@ -1,0 +1,134 @@
+// traceback.c: from frame pointers to functions, files and lines, which libbacktrace reads from
+// the program's own DWARF. One return address may stand for several inlined calls.
+#include <backtrace.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "runtime/sched/sched.h"
+
+enum { SHOWN_AT_EACH_END = 50 }; // frames of a long recursion
+
+typedef struct {
+    bool (*visit)(Position, void *); // returns false to stop
+    void *argument;
+} Walk;
+
+static void ignoreerror(void *data, const char *message, int number) {
+    (void)data, (void)message, (void)number; // a frame that has no line is left out
+}
+
+static bool ishidden(Position at) {
+    size_t length = strlen(at.function), suffix = strlen(WRAPPER_SUFFIX);
+    bool is_wrapper = length > suffix && strcmp(at.function + length - suffix, WRAPPER_SUFFIX) == 0;
+    return settings.traceback < TRACEBACK_SYSTEM && (is_wrapper || strncmp(at.function, "internal/rt.", 12) == 0);
+}
+
+static int onposition(void *data, uintptr_t pc, const char *file, int line, const char *function) {
+    (void)pc;
+    const Walk *walk = data;
+    Position at = {function, file, line};
+    return function && file && !ishidden(at) && !walk->visit(at, walk->argument);
+}
+
+static struct backtrace_state *symbols(void) {
+    static struct backtrace_state *_Atomic state;
+    if (!state)
+        state = backtrace_create_state("/proc/self/exe", true, ignoreerror, NULL);
+    return state;
+}
+
+// Returns false if the visitor has stopped.
+static bool walkaddress(uintptr_t return_address, Walk walk) {
+    return backtrace_pcinfo(symbols(), return_address - 1, onposition, ignoreerror, &walk) == 0;
+}
+
+static const Frame *topframe(const G *gp) {
+    return &gp->sp->frame;
+}
+
+static const Frame *callerof(const G *gp, const Frame *frame) {
+    uintptr_t next = (uintptr_t)frame->caller;
+    return next >= gp->stack.lo && next < gp->stack.hi ? frame->caller : NULL;
+}
+
+static void walkframes(const G *gp, Walk walk) {
+    for (const Frame *frame = topframe(gp); frame && walkaddress(frame->return_address, walk);)
+        frame = callerof(gp, frame);
+}
+
+// ---- One position
+
+typedef struct {
+    int64_t skip;
+    Position found;
+} Search;
+
+static bool findposition(Position at, void *argument) {
+    Search *search = argument;
+    if (search->skip-- == 0)
+        search->found = at;
+    return search->skip >= 0;
+}
+
+Position goposition(const G *gp) {
+    Search search = {0, {"?", "?", 0}};
+    walkframes(gp, (Walk){findposition, &search});
+    return search.found;
+}
+
+// The runtime may be called through one function of package rt. Code lies below 4 GiB.
+void recordsite(const G *gp, uint32_t site[2]) {
+    const Frame *frame = topframe(gp);
+    site[0] = frame->return_address;
+    site[1] = frame->caller ? frame->caller->return_address : 0;
+}
+
+Position siteposition(const uint32_t site[2]) {
+    Search search = {0, {"?", "?", 0}};
+    for (int i = 0; i < 2 && site[i] && search.skip >= 0; i++)
+        walkaddress(site[i], (Walk){findposition, &search});
+    return search.found;
+}
+
+// For runtime.Caller. Returns the line, or 0 if the stack is not so deep.
+int64_t callerposition(int64_t skip, const char **file) {
+    Search search = {skip};
+    walkframes(getg(), (Walk){findposition, &search});
+    *file = search.found.file;
+    return search.found.line;
+}
+
+// ---- Whole goroutines
+
+static bool printposition(Position at, void *fd) {
+    dprintf(*(int *)fd, "%s(...)\n\t%s:%d\n", at.function, at.file, at.line);
+    return true;
+}
+
+void printframes(int fd, const G *gp, const Frame *frame) {
+    int64_t count = 0;
+    for (const Frame *f = frame; f; f = callerof(gp, f))
+        count++;
+    for (int64_t i = 0; frame; i++, frame = callerof(gp, frame)) {
+        if (i < SHOWN_AT_EACH_END || i >= count - SHOWN_AT_EACH_END)
+            walkaddress(frame->return_address, (Walk){printposition, &fd});
+        else if (i == SHOWN_AT_EACH_END)
+            dprintf(fd, "...%ld frames elided...\n", count - 2L * SHOWN_AT_EACH_END);
+    }
+    if (gp->created_at) {
+        Position at = siteposition((uint32_t[]){gp->created_at, 0});
+        dprintf(fd, "created by %s in goroutine %ld\n\t%s:%d\n", at.function, gp->parent_goid, at.file, at.line);
+    }
+}
+
+static void onsymbol(void *name, uintptr_t address, const char *symbol, uintptr_t start, uintptr_t size) {
+    (void)address, (void)start, (void)size;
+    *(const char **)name = symbol;
+}
+
+// A lock is made by no call, so it is known by its variable if that is global, or else its address.
+void printlock(int fd, const void *address) {
+    const char *name = NULL;
+    backtrace_syminfo(symbols(), (uintptr_t)address, onsymbol, ignoreerror, &name);
+    dprintf(fd, "\twaits on %p%s%s\n", address, name ? ", in the variable " : "", name ? name : "");
+}

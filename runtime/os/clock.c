@@ -1,0 +1,34 @@
+// clock.c: the runtime's only sources of time and chance.
+#include <sys/auxv.h>
+#include <time.h>
+
+#include "runtime/os/os.h"
+
+static int64_t readclock(clockid_t clock) {
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return now.tv_sec * SECOND + now.tv_nsec;
+}
+
+int64_t nanotime(void) {
+    return readclock(CLOCK_MONOTONIC);
+}
+
+int64_t walltime(void) {
+    return readclock(CLOCK_REALTIME);
+}
+
+// SplitMix64 (Steele, Lea and Flood, 2014), seeded for each thread from the kernel's random bytes.
+uint64_t cheaprand(void) {
+    static _Thread_local uint64_t state;
+    if (unlikely(state == 0))
+        state = *(const uint64_t *)getauxval(AT_RANDOM) * (uintptr_t)&state + nanotime();
+    uint64_t z = state += 0x9E3779B97F4A7C15;
+    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9;
+    z = (z ^ z >> 27) * 0x94D049BB133111EB;
+    return z ^ z >> 31;
+}
+
+uint32_t cheaprandn(uint32_t n) {
+    return (cheaprand() >> 32) * n >> 32;
+}

@@ -1,0 +1,66 @@
+// signal.c: signals. A handler runs on a stack of its own, since a goroutine's has no room for one.
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "runtime/debug/debug.h"
+
+static _Atomic int forward_to = -1; // the pipe that package os/signal reads
+
+static void sethandler(int signal, void (*handler)(int, siginfo_t *, void *)) {
+    struct sigaction action = {.sa_sigaction = handler, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
+    sigaction(signal, &action, NULL);
+}
+
+// Nil is checked in code, so a fault means a data race on a multi-word value, or a bug in Golet.
+static void onfault(int signal, siginfo_t *info, void *context) {
+    fatalsignal(sigabbrev_np(signal), info->si_addr, interrupted_frame(context));
+}
+
+static void onquit(int signal, siginfo_t *info, void *context) {
+    (void)signal, (void)info, (void)context;
+    requestdump();
+}
+
+static void onwanted(int signal, siginfo_t *info, void *context) {
+    (void)info, (void)context;
+    int saved = errno;
+    (void)!write(forward_to, &(char){(char)signal}, 1); // a full pipe drops it, as a full channel would
+    errno = saved;
+}
+
+void initsignalstack(void) {
+    enum { SIZE = 128 << 10 }; // enough to print a traceback
+    sigaltstack(&(stack_t){.ss_sp = sysalloc(SIZE), .ss_size = SIZE}, NULL);
+}
+
+void initsignals(void) {
+    sethandler(SIGSEGV, onfault);
+    sethandler(SIGBUS, onfault);
+    sethandler(SIGILL, onfault);
+    sethandler(SIGTRAP, onfault);
+    sethandler(SIGQUIT, onquit);
+    signal(SIGPIPE, SIG_IGN); // a write fails instead, and package os decides
+    signal(SIGUSR1, SIG_IGN); // as in Go
+    signal(SIGUSR2, SIG_IGN);
+}
+
+// For os/signal: writes the signal's number to fd each time it comes; with -1, stops doing so.
+void forwardsignal(int64_t signal, int64_t fd) {
+    static struct sigaction before[NSIG];
+    if (fd < 0) {
+        sigaction((int)signal, &before[signal], NULL);
+        return;
+    }
+    forward_to = (int)fd;
+    sigaction((int)signal, NULL, &before[signal]);
+    sethandler((int)signal, onwanted);
+}
+
+// For os: standard output is a pipe that nobody reads.
+void diefrompipe(void) {
+    if (signal(SIGPIPE, SIG_DFL) == SIG_IGN)
+        raise(SIGPIPE);
+    sethandler(SIGPIPE, onwanted); // the program has asked for it
+}

@@ -1,0 +1,15 @@
+# The runtime, as one object. It is optimised as a whole, so that its small files cost no speed.
+RUNTIME_OBJS := $(patsubst %,$(BUILD)/%.o,$(basename $(wildcard runtime/*/*.c runtime/*/*.S)))
+RUNTIME_CFLAGS := -flto -fno-pie -fno-plt -ftls-model=local-exec -fcf-protection=none \
+	-fno-stack-protector -ffunction-sections -fdata-sections -march=x86-64-v2
+$(RUNTIME_OBJS): CFLAGS += $(RUNTIME_CFLAGS)
+
+$(BUILD)/%.o: %.S
+	@mkdir -p $(@D)
+	$(CC) $(CPPFLAGS) -MMD -MP -c $< -o $@
+
+$(LIB)/runtime.o: $(RUNTIME_OBJS)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(RUNTIME_CFLAGS) -flto-partition=one -r -flinker-output=nolto-rel -o $@ $^
+
+all: $(LIB)/runtime.o

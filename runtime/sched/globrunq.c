@@ -1,0 +1,49 @@
+// globrunq.c: the queue that all Ps share. It takes what overflows a P's ring, and goroutines that
+// have yielded, been preempted, or come back from a system call. It is a ring that grows.
+#include <string.h>
+
+#include "runtime/sched/runq.h"
+
+static struct {
+    _Alignas(CACHE_LINE) Lock lock; // guards all; length may be read without it
+    _Atomic int64_t length;
+    int64_t head, capacity; // a power of two
+    G **slot;
+} global;
+
+static void grow(void) {
+    int64_t old = global.capacity;
+    global.capacity = MAX(2 * old, RUNQ_SIZE);
+    global.slot = xrealloc(global.slot, global.capacity * sizeof(G *));
+    memcpy(global.slot + old, global.slot, global.head * sizeof(G *)); // the part that had wrapped
+}
+
+void globrunqput(G *const *batch, int count) {
+    lock(&global.lock);
+    int64_t length = peek(&global.length);
+    while (length + count > global.capacity)
+        grow();
+    for (int i = 0; i < count; i++)
+        global.slot[(global.head + length + i) & (global.capacity - 1)] = batch[i];
+    atomic_store(&global.length, length + count); // ordered before the caller's wakep
+    unlock(&global.lock);
+}
+
+G *globrunqget(Runq *q, int procs) {
+    if (peek(&global.length) == 0)
+        return NULL;
+    lock(&global.lock);
+    int64_t length = peek(&global.length);
+    int64_t count = MIN(length, q ? MIN(length / procs + 1, RUNQ_SIZE / 2) : 1);
+    G *first = count > 0 ? global.slot[global.head] : NULL;
+    for (int64_t i = 1; i < count; i++)
+        runqput(q, global.slot[(global.head + i) & (global.capacity - 1)]);
+    global.head = (global.head + count) & (global.capacity - 1);
+    poke(&global.length, length - count);
+    unlock(&global.lock);
+    return first;
+}
+
+int64_t globrunqlength(void) {
+    return atomic_load(&global.length);
+}

@@ -1,0 +1,140 @@
+// schedule.c: which goroutine a P runs next, and what its M does when there is none.
+#include "runtime/netpoll/netpoll.h"
+#include "runtime/sched/sched.h"
+
+enum {
+    GLOBAL_CHECK_TICKS = 61,   // else two goroutines that keep each other busy could starve it
+    TIMER_CHECK_SWITCHES = 64, // reading the clock at each switch would cost as much as the switch
+};
+
+G *execute(G *gp, bool inherits_slice) {
+    M *mp = getm();
+    P *pp = mp->p;
+    casgstatus(gp, Grunnable, Grunning);
+    golet_g = mp->curg = gp;
+    poke(&pp->switches, peek(&pp->switches) + 1);
+    if (!inherits_slice)
+        poke(&pp->schedtick, peek(&pp->schedtick) + 1);
+    setguard(mp, gp);
+    return gp;
+}
+
+void gopark(WaitReason reason) {
+    G *gp = getg();
+    gp->waitreason = reason;
+    casgstatus(gp, Grunning, Gwaiting);
+    getm()->curg = NULL;
+}
+
+// Undoes gopark. The caller holds a P and has just unlinked gp from the thing it was waiting on,
+// which makes the caller gp's only waker.
+void goready(G *gp) {
+    casgstatus(gp, Gwaiting, Grunnable); // first: once queued, gp can be stolen and run
+    runqputnext(&getm()->p->runq, gp);
+    wakep();
+}
+
+G *gosched(void) {
+    G *gp = getg();
+    casgstatus(gp, Grunning, Grunnable);
+    getm()->curg = NULL;
+    globrunqput(&gp, 1);
+    wakep();
+    return schedule();
+}
+
+bool anyrunnable(void) {
+    for (int i = 0; i < sched.gomaxprocs; i++) {
+        if (runqlength(&sched.allp[i]->runq) > 0)
+            return true;
+    }
+    return globrunqlength() > 0;
+}
+
+// With sched.lock. No P is running, so nothing that this looks at can change.
+static bool isdeadlocked(void) {
+    return peek(&sched.npidle) == sched.gomaxprocs && sched.nsyscall == 0 && !peek(&sched.gcwaiting) &&
+           !netpollwaiting() && !anyrunnable() && nexttimer() == FOREVER;
+}
+
+static bool takeidlep(void) {
+    lock(&sched.lock);
+    P *pp = pidleget();
+    unlock(&sched.lock);
+    if (pp)
+        acquirep(pp);
+    return pp;
+}
+
+// Gives up the P, and returns with one when there may be work.
+static NOINLINE void idle(void) {
+    lock(&sched.lock);
+    pidleput(releasep());
+    bool is_deadlocked = isdeadlocked();
+    unlock(&sched.lock);
+    if (is_deadlocked)
+        fatal("%s - deadlock!", gcount() > 0 ? "all goroutines are asleep" : "no goroutines (main called runtime.Goexit)");
+
+    // A waker queues its goroutine, and then wakes nobody if it sees a spinning M. So we must
+    // stop spinning first, and look at the queues after: one of us is sure to see the other.
+    stopspinning();
+    atomic_thread_fence(memory_order_seq_cst);
+    if (anyrunnable() && peek(&sched.nmspinning) == 0 && takeidlep())
+        return;
+    if (netpollblock() && takeidlep())
+        return;
+    stopm();
+}
+
+static G *findlocal(P *pp, bool *inherits_slice) {
+    G *gp = peek(&pp->schedtick) % GLOBAL_CHECK_TICKS == 0 ? globrunqget(NULL, 0) : NULL;
+    if (gp)
+        return gp;
+    gp = runqgetnext(&pp->runq);
+    *inherits_slice = gp;
+    return gp ? gp : runqget(&pp->runq);
+}
+
+static NOINLINE G *findrunnable(bool *inherits_slice) {
+    M *mp = getm();
+    for (;;) {
+        if (peek(&sched.gcwaiting))
+            gcstopm();
+        if (!mp->p)
+            stopm();
+        P *pp = mp->p;
+        checktimers(&pp->timers);
+        G *gp = findlocal(pp, inherits_slice);
+        if (!gp)
+            gp = globrunqget(&pp->runq, sched.gomaxprocs);
+        if (!gp && netpoll())
+            gp = runqget(&pp->runq);
+        if (!gp)
+            gp = stealwork();
+        if (gp) {
+            bool was_spinning = mp->spinning;
+            stopspinning();
+            if (was_spinning || runqlength(&pp->runq) > 0)
+                wakep(); // there may be more work, and wakers have been counting on us
+            return gp;
+        }
+        if (!peek(&sched.gcwaiting) && runqlength(&pp->runq) == 0 && globrunqlength() == 0)
+            idle();
+    }
+}
+
+G *schedule(void) {
+    M *mp = getm();
+    if (unlikely(mp->lockedg))
+        return execute(stoplockedm(), false);
+    for (;;) {
+        P *pp = mp->p;
+        bool inherits_slice = false;
+        G *gp = likely(pp && peek(&pp->switches) % TIMER_CHECK_SWITCHES != 0 && !mp->spinning) ? findlocal(pp, &inherits_slice) : NULL;
+        if (unlikely(!gp))
+            gp = findrunnable(&inherits_slice);
+        if (likely(!gp->lockedm))
+            return execute(gp, inherits_slice);
+        startlockedm(gp);
+    }
+}

@@ -1,0 +1,81 @@
+// syscall.c: system calls. One that may block leaves its P in Psyscall, where sysmon can take it
+// and hand it to another M. A short call finds the P still there, and has cost two atomic writes.
+#include <errno.h>
+#include <netdb.h>
+#include <unistd.h>
+
+#include "runtime/sched/sched.h"
+
+void entersyscall(void) {
+    P *pp = getm()->p;
+    casgstatus(getg(), Grunning, Gsyscall);
+    poke(&pp->syscalltick, peek(&pp->syscalltick) + 1);
+    pp->m = NULL;
+    atomic_store_explicit(&pp->status, Psyscall, memory_order_release); // paired with retakep's CAS
+}
+
+static bool claimp(P *pp) {
+    PStatus status = Psyscall;
+    return peek(&pp->status) == Psyscall && atomic_compare_exchange_strong(&pp->status, &status, Prunning);
+}
+
+bool retakep(P *pp) {
+    bool is_taken = claimp(pp);
+    sched.nsyscall += is_taken;
+    return is_taken;
+}
+
+// The M tries its old P, then an idle one. Failing both, it queues its goroutine and sleeps.
+G *exitsyscall(void) {
+    M *mp = getm();
+    G *gp = getg();
+    P *pp = mp->p;
+    if (!claimp(pp)) {
+        lock(&sched.lock);
+        sched.nsyscall--;
+        pp = pidleget();
+        if (!pp) {
+            mp->p = NULL;
+            mp->curg = NULL;
+            casgstatus(gp, Gsyscall, Grunnable);
+            globrunqput(&gp, 1);
+        }
+        unlock(&sched.lock);
+    }
+    if (!pp)
+        return schedule();
+    acquirep(pp);
+    casgstatus(gp, Gsyscall, Grunning);
+    setguard(mp, gp); // a collection may have moved the stack
+    return gp;
+}
+
+// ---- For package internal/sys. Each gives the result, or errno negated.
+
+int64_t rawsyscall(int64_t number, uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t e) {
+    for (;;) {
+        long result = syscall(number, a, b, c, d, e);
+        if (result != -1 || errno != EINTR)
+            return result == -1 ? -errno : result;
+    }
+}
+
+static void holdarguments(uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t e) {
+    uintptr_t *args = getm()->syscall_args;
+    args[0] = a, args[1] = b, args[2] = c, args[3] = d, args[4] = e;
+}
+
+G *blockingsyscall(int64_t number, uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t e) {
+    holdarguments(a, b, c, d, e);
+    entersyscall();
+    resume(getg(), rawsyscall(number, a, b, c, d, e));
+    return exitsyscall();
+}
+
+// For package net. Looking up a name may take seconds. Yields getaddrinfo's status.
+G *lookuphost(const char *host, const char *service, struct addrinfo **found) {
+    holdarguments((uintptr_t)host, (uintptr_t)service, (uintptr_t)found, 0, 0);
+    entersyscall();
+    resume(getg(), getaddrinfo(host, service, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, found));
+    return exitsyscall();
+}

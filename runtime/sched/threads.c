@@ -1,0 +1,145 @@
+// threads.c: Ms and Ps that have nothing to do, and how they are put back to work.
+
+#include "runtime/sched/sched.h"
+
+Sched sched;
+_Thread_local M thism;
+
+void minit(void) {
+    M *mp = getm();
+    mp->guard = stack_guard_address();
+    initsignalstack();
+    lock(&sched.lock);
+    mp->id = sched.allm ? sched.allm->id + 1 : 0;
+    mp->alllink = sched.allm;
+    sched.allm = mp;
+    unlock(&sched.lock);
+}
+
+void acquirep(P *pp) {
+    getm()->p = pp;
+    pp->m = getm();
+    golet_cursors = pp->allocs;
+}
+
+P *releasep(void) {
+    P *pp = getm()->p;
+    getm()->p = NULL;
+    pp->m = NULL;
+    return pp;
+}
+
+void pidleput(P *pp) {
+    pp->idlelink = sched.pidle;
+    sched.pidle = pp;
+    pp->status = Pidle;
+    sched.npidle++;
+}
+
+P *pidleget(void) {
+    P *pp = sched.pidle;
+    if (!pp || peek(&sched.gcwaiting))
+        return NULL;
+    sched.pidle = pp->idlelink;
+    pp->status = Prunning;
+    sched.npidle--;
+    poke(&pp->schedtick, peek(&pp->schedtick) + 1); // time spent idle is no part of a slice
+    if (sched.sysmonwait)
+        wakesysmon();
+    return pp;
+}
+
+// An M that is woken with a P starts as a spinning one, which its waker has counted.
+static bool takenextp(P *pp) {
+    if (!pp) {
+        gchelp();
+        return false;
+    }
+    acquirep(pp);
+    getm()->spinning = true;
+    return true;
+}
+
+void stopm(void) {
+    M *mp = getm();
+    stopspinning();
+    do {
+        lock(&sched.lock);
+        mp->idlelink = sched.midle;
+        sched.midle = mp;
+        sched.nmidle++;
+        unlock(&sched.lock);
+        notesleep(&mp->park, FOREVER);
+    } while (!takenextp(mp->nextp));
+}
+
+static void *mstart(void *pp) {
+    minit();
+    takenextp(pp);
+    golet_start(schedule);
+}
+
+void startm(P *pp) {
+    M *mp = sched.midle;
+    if (mp) {
+        sched.midle = mp->idlelink;
+        sched.nmidle--;
+        unlock(&sched.lock);
+        mp->nextp = pp;
+        return notewakeup(&mp->park);
+    }
+    int threads = ++sched.mcount;
+    unlock(&sched.lock);
+    if (threads > settings.maxthreads)
+        fatal("thread exhaustion: program exceeds %ld-thread limit", settings.maxthreads);
+    newthread(mstart, pp);
+}
+
+static NOINLINE void wakepslow(void) {
+    lock(&sched.lock);
+    P *pp = atomic_load(&sched.nmspinning) == 0 ? pidleget() : NULL;
+    if (!pp)
+        return unlock(&sched.lock);
+    sched.nmspinning++;
+    startm(pp);
+}
+
+// Invites an idle P to look for work, unless some M is looking already. See idle in schedule.c.
+void wakep(void) {
+    if (atomic_load(&sched.nmspinning) == 0 && atomic_load(&sched.npidle) > 0)
+        wakepslow();
+}
+
+// The M that is woken runs what pp holds. If that is nothing, it sees to timers, the poller and
+// the deadlock check, as every M does before it sleeps.
+void handoffp(P *pp) {
+    pidleput(pp);
+    unlock(&sched.lock);
+    wakep();
+}
+
+// ---- LockOSThread. The goroutine runs on no other M, and the M runs no other goroutine.
+
+G *stoplockedm(void) {
+    M *mp = getm();
+    if (mp->p) {
+        lock(&sched.lock);
+        handoffp(releasep());
+    }
+    notesleep(&mp->park, FOREVER);
+    acquirep(mp->nextp);
+    return mp->lockedg;
+}
+
+void startlockedm(G *gp) {
+    M *owner = gp->lockedm;
+    owner->nextp = releasep();
+    notewakeup(&owner->park);
+}
+
+void lockosthread(int64_t change) {
+    G *gp = getg();
+    gp->lock_depth = MAX(gp->lock_depth + (int32_t)change, 0);
+    gp->lockedm = gp->lock_depth > 0 ? getm() : NULL;
+    getm()->lockedg = gp->lock_depth > 0 ? gp : NULL;
+}
