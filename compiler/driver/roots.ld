@@ -6,7 +6,7 @@ SECTIONS {
         . = ALIGN(8);
         golet_data_end = .;
     }
-} INSERT BEFORE .data;
+} INSERT AFTER .data;
 
 SECTIONS {
     .golet_bss : ALIGN(8) {
@@ -15,4 +15,4 @@ SECTIONS {
         . = ALIGN(8);
         golet_bss_end = .;
     }
-} INSERT BEFORE .bss;
+} INSERT AFTER .bss;

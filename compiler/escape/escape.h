@@ -36,6 +36,7 @@ typedef struct Summary {
     // For each parameter, the fewest dereferences with which it reaches the heap, then each result.
     int **leaks;
     LIST(Function *) callers;
+    Map is_caller;
     bool is_running, is_stale;
 } Summary;
 

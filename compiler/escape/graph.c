@@ -119,7 +119,7 @@ const Summary *summary_for_call(Function *callee, Function *caller) {
     if (func_directive(callee->object->func, "noescape"))
         return NULL;
     analyse_escapes(callee);
-    if (callee->summary->callers.count == 0 || LAST(callee->summary->callers) != caller)
-        PUSH(callee->summary->callers, caller);
+    if (!map_get(&callee->summary->is_caller, caller))
+        map_put(&callee->summary->is_caller, PUSH(callee->summary->callers, caller), caller);
     return callee->summary;
 }

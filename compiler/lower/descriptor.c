@@ -166,7 +166,7 @@ void fill_descriptor(Type *t) {
     Values fields = {0}, methods = {0};
     for (int i = 0; u->kind == TYPE_STRUCT && i < u->fields.count; i++) {
         Field field = u->fields.at[i];
-        PUSH(fields, RECORD("Field", {"Name", static_string(field.name)}, {"Type", descriptor_of(field.type)}, {"Offset", ir_int(offset_of(u, i))}, {"Exported", byte(!field.package)}));
+        PUSH(fields, RECORD("Field", {"Name", static_string(field.name)}, {"Type", descriptor_of(field.type)}, {"Offset", ir_int(offset_of(u, i))}, {"Exported", byte(!field.package)}, {"Embedded", byte(field.embedded)}));
     }
     Selections set = method_set(t);
     FOR_EACH(method, set)

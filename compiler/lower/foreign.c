@@ -41,6 +41,11 @@ static Value atomic_operation(const char *name, Type *t, const Value *args) {
         if (strcmp(name, updates[i].name) == 0)
             return LLVMBuildAtomicRMW(B, updates[i].op, args[0], args[1], order, false);
     }
+    if (strcmp(name, "release") == 0) {
+        Value store = atomic(LLVMBuildStore(B, args[1], args[0]), size_of(t));
+        LLVMSetOrdering(store, LLVMAtomicOrderingRelease);
+        return store;
+    }
     if (strcmp(name, "cas") == 0)
         return LLVMBuildExtractValue(B, LLVMBuildAtomicCmpXchg(B, args[0], args[1], args[2], order, order, false), 1, "");
     return atomic(strcmp(name, "load") == 0 ? LLVMBuildLoad2(B, scalar_type(t), args[0], "") : LLVMBuildStore(B, args[1], args[0]), size_of(t));
@@ -75,16 +80,18 @@ static Value intrinsic(const char *name, Type *signature, LLVMTypeRef result, Va
         return lowering.function->code;
     if (IS("panicstate"))
         return offset_by(current_g(), offsetof(GHead, panic_state));
-    if (list.count == 0)
-        internal_error("unknown intrinsic %s", name);
     if (strncmp(name, "llvm.", 5) == 0)
         return ir_call_named(B, result, name, args, list.count);
+    if (list.count == 0)
+        internal_error("unknown intrinsic %s", name);
     if (strncmp(name, "atomic.", 7) == 0)
         return atomic_operation(name + 7, underlying(signature->params.at[0])->elem, args);
     if (IS("volatile.load"))
         return as_volatile(LLVMBuildLoad2(B, result, args[0], ""));
     if (IS("volatile.store"))
         return as_volatile(LLVMBuildStore(B, args[1], args[0]));
+    if (IS("keepalive"))
+        return ir_call_asm(B, LLVMVoidType(), "", "X", true, &LAST(list), 1);
     if (IS("bitcast"))
         return LLVMBuildBitCast(B, args[0], result, "");
     if (IS("mul128"))

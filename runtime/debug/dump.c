@@ -90,7 +90,7 @@ static void printdetail(void) {
 // The scheduler runs on meanwhile, so the figures need not add up.
 void printschedtrace(int64_t now) {
     dprintf(2, "SCHED %ldms: gomaxprocs=%d idleprocs=%d threads=%d spinningthreads=%d needspinning=0 idlethreads=%d runqueue=%ld",
-            (now - sched.started) / MILLISECOND, sched.gomaxprocs, peek(&sched.npidle), sched.mcount + 1, peek(&sched.nmspinning), sched.nmidle, globrunqlength());
+            now / MILLISECOND, sched.gomaxprocs, peek(&sched.npidle), sched.mcount + 1, peek(&sched.nmspinning), sched.nmidle, globrunqlength());
     if (settings.scheddetail) {
         dprintf(2, " gcwaiting=%s\n", peek(&sched.gcwaiting) ? "true" : "false");
         return printdetail();

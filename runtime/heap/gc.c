@@ -15,6 +15,11 @@ static Census last;
 static int64_t collections, total_pause, freed_bytes, freed_objects;
 static int64_t rest_until; // see collectnow
 
+static struct {
+    void ***words;
+    size_t count, capacity;
+} weak; // guarded by heap.lock
+
 static void setgoal(void) {
     int64_t base = MAX(last.bytes + last.root_bytes, MIN_GROWTH);
     heap.goal = settings.gcpercent < 0 ? INT64_MAX : last.bytes + base / 100 * MAX(settings.gcpercent, 1);
@@ -49,6 +54,8 @@ static bool collect(void) {
         return false;
     flushcaches();
     tidystacks();
+    while (weak.count > 0)
+        *weak.words[--weak.count] = NULL;
     uint8_t last_epoch = heap.epoch;
     int64_t before = heap.allocated, goal = heap.goal;
     bool is_large = (collections ? last.objects + last.root_bytes / 64 : heap.objects) > PARALLEL_FROM;
@@ -69,7 +76,7 @@ static bool collect(void) {
     rest_until = peek(&sched.npidle) < sched.gomaxprocs - 1 ? end + (end - start) + 50 * MICROSECOND : 0;
     if (settings.gctrace)
         dprintf(2, "gc %ld @%.3fs %ld%%: %.3f ms clock, %ld->%ld MB, %ld MB goal, %ld MB stacks, %d P\n", collections,
-                (double)(start - sched.started) / SECOND, 100 * total_pause / (end - sched.started), (double)(end - start) / MILLISECOND,
+                (double)start / SECOND, 100 * total_pause / end, (double)(end - start) / MILLISECOND,
                 before >> 20, last.bytes >> 20, goal >> 20, stackbytes() >> 20, sched.gomaxprocs);
     if (getm()->curg)
         setguard(getm(), getm()->curg); // its stack may have moved
@@ -136,4 +143,16 @@ G *readmemstats(MemStats *stats) {
                         bytes, (int64_t)heap.size, (int64_t)pagebytesinuse(), objects, stacks, (int64_t)stackbytes(), heap.goal, total_pause, collections};
     starttheworld();
     return resume(getg(), true);
+}
+
+// ---- For sync.Pool, whose contents each collection drops
+
+void clearatnextgc(void **word) {
+    lock(&heap.lock);
+    if (weak.count == weak.capacity) {
+        weak.capacity = 2 * weak.capacity + 16;
+        weak.words = xrealloc(weak.words, weak.capacity * sizeof *weak.words);
+    }
+    weak.words[weak.count++] = word;
+    unlock(&heap.lock);
 }

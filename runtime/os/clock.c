@@ -10,8 +10,14 @@ static int64_t readclock(clockid_t clock) {
     return now.tv_sec * SECOND + now.tv_nsec;
 }
 
+static int64_t origin;
+
+void clockinit(void) {
+    origin = readclock(CLOCK_MONOTONIC) - 1;
+}
+
 int64_t nanotime(void) {
-    return readclock(CLOCK_MONOTONIC);
+    return readclock(CLOCK_MONOTONIC) - origin;
 }
 
 int64_t walltime(void) {

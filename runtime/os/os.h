@@ -22,7 +22,8 @@
 #define SECOND INT64_C(1000000000)
 #define FOREVER INT64_MAX
 
-int64_t nanotime(void); // monotonic, and above 0
+void clockinit(void);
+int64_t nanotime(void); // since the program started, and above 0
 int64_t walltime(void); // since 1970
 uint32_t cheaprandn(uint32_t n);
 

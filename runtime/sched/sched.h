@@ -110,7 +110,6 @@ enum { MAX_PROCS = 1024 };
 typedef struct {
     // These change only while the world is stopped.
     int gomaxprocs, ncpu;
-    int64_t started;
     _Atomic bool gcwaiting; // the world is stopping, or stopped
 
     _Alignas(CACHE_LINE) _Atomic int npidle, nmspinning;

@@ -22,7 +22,7 @@ int main(int argc, char **argv) {
     minit();
     initsignals();
     heapinit();
-    sched.started = nanotime();
+    clockinit();
     sched.ncpu = cpucount();
     sched.mcount = 1;
     procresize(settings.gomaxprocs > 0 ? settings.gomaxprocs : defaultprocs());

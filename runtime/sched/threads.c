@@ -143,3 +143,7 @@ void lockosthread(int64_t change) {
     gp->lockedm = gp->lock_depth > 0 ? getm() : NULL;
     getm()->lockedg = gp->lock_depth > 0 ? gp : NULL;
 }
+
+int64_t procid(void) {
+    return getm()->p->id;
+}
