@@ -11,17 +11,28 @@ LIB := $(BUILD)/lib/golet
 
 CC := gcc
 CPPFLAGS := -I. -I$(BUILD) -D_GNU_SOURCE
-CFLAGS := -std=gnu17 -O2 -g -Wall -Wextra -Werror -Wno-missing-field-initializers -Wno-missing-braces
+# An initialiser that leaves fields out means zeros, here as in Go.
+CFLAGS := -std=gnu17 -O2 -g -Wall -Wextra -Werror -Wno-missing-field-initializers
 
 .DELETE_ON_ERROR:
-.PHONY: all clean
+.PHONY: all deps run built clean
 all:
 
-include $(wildcard lang/rules.mk compiler/rules.mk runtime/rules.mk stdlib/rules.mk tests/rules.mk)
+include lang/rules.mk compiler/rules.mk runtime/rules.mk stdlib/rules.mk tests/rules.mk
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+deps:
+	@tools/install-deps
+
+# A make of its own, which starts once `deps` is done and so finds what that has installed.
+built: $(filter deps,$(MAKECMDGOALS))
+	@$(MAKE) --no-print-directory -s $(if $(findstring -j,$(MAKEFLAGS)),,-j$$(nproc)) all unit-tests
+
+run: built
+	$(GOLET) run examples/sieve.gl
 
 clean:
 	rm -rf $(BUILD)

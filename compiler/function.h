@@ -50,11 +50,11 @@ struct Function {
     Span span;
     Variables params, results, captures;
     Stmt *body;
-    int size;             // in nodes, with its literals
-    int literal_count;    // for naming them
-    bool is_wrapper;      // made by the compiler: tracebacks and recover look through it
+    int size;          // in nodes, with its literals
+    int literal_count; // for naming them
+    bool is_wrapper;   // made by the compiler: tracebacks and recover look through it
     bool is_loop_body;
-    bool is_deferred;     // its closure is a deferredCall
+    bool is_deferred;      // its closure is a deferredCall
     Variable *defer_frame; // if this function runs deferred calls on its way out
     Stmts defers;
 

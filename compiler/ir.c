@@ -62,10 +62,12 @@ void ir_set_metadata(Value instruction, const char *kind, LLVMMetadataRef node) 
 }
 
 void ir_position_before(LLVMBuilderRef b, Value instruction) {
-    LLVMMetadataRef scope = LLVMGetSubprogram(LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction)));
+    LLVMMetadataRef scope =
+        LLVMGetSubprogram(LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction)));
     LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
     if (!location)
-        location = LLVMDIBuilderCreateDebugLocation(LLVMGetGlobalContext(), LLVMDISubprogramGetLine(scope), 0, scope, NULL);
+        location = LLVMDIBuilderCreateDebugLocation(LLVMGetGlobalContext(),
+                                                    LLVMDISubprogramGetLine(scope), 0, scope, NULL);
     LLVMPositionBuilderBefore(b, instruction);
     LLVMSetCurrentDebugLocation2(b, location);
 }
@@ -95,9 +97,9 @@ Value ir_call_named(LLVMBuilderRef b, LLVMTypeRef result, const char *name, Valu
 
 Value ir_call_asm(LLVMBuilderRef b, LLVMTypeRef result, const char *text, const char *constraints,
                   bool has_effects, Value *args, unsigned count) {
-    Value code = LLVMGetInlineAsm(signature_for(result, args, count), text, strlen(text),
-                                  constraints, strlen(constraints), has_effects, false,
-                                  LLVMInlineAsmDialectATT, false);
+    Value code =
+        LLVMGetInlineAsm(signature_for(result, args, count), text, strlen(text), constraints,
+                         strlen(constraints), has_effects, false, LLVMInlineAsmDialectATT, false);
     Value call = ir_call(b, result, code, args, count);
     ir_add_flag(call, "nounwind");
     return call;

@@ -12,7 +12,8 @@ static const char TRIPLE[] = "x86_64-pc-linux-gnu";
 static void set_llvm_options(void) {
     const char *const options[] = {
         "golet",
-        // Arguments that are pushed would not count towards the frame size that the prologue checks.
+        // Arguments that are pushed would not count towards the frame size that the prologue
+        // checks.
         "-no-x86-call-frame-opt",
         // This would end a loop whose results are unused after one round: see passes/busy_loops.c.
         "-indvars-predicate-loops=false",

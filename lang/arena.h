@@ -33,11 +33,13 @@ char *arena_vprintf(const char *format, va_list args) __attribute__((format(prin
         (list).at[(list).count++] = pushed_;                                                       \
     })
 
-// Declares x as each item in turn, and x_index. The body may push more items, which it then also sees.
+// Declares x as each item in turn, and x_index. The body may push more items, which it then also
+// sees.
 #define FOR_EACH(x, list)                                                                          \
     for (int x##_index = 0, x##_once = 1; x##_once; x##_once = 0)                                  \
         for (__typeof__(*(list).at) x;                                                             \
-             x##_index < (list).count && ((x) = (list).at[x##_index], (void)(x), true); x##_index++)
+             x##_index < (list).count && ((x) = (list).at[x##_index], (void)(x), true);            \
+             x##_index++)
 
 #define LAST(list) ((list).at[(list).count - 1])
 

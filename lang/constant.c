@@ -183,9 +183,11 @@ Const *const_binary(Op op, const Const *x, const Const *y, bool integers) {
 
     static void (*const on_fractions[])(mpq_ptr, mpq_srcptr, mpq_srcptr) = {
         [OP_ADD] = mpq_add, [OP_SUB] = mpq_sub, [OP_MUL] = mpq_mul, [OP_DIV] = mpq_div};
-    static void (*const on_integers[])(mpz_ptr, mpz_srcptr, mpz_srcptr) = {
-        [OP_DIV] = mpz_tdiv_q, [OP_REM] = mpz_tdiv_r, [OP_AND] = mpz_and,
-        [OP_OR] = mpz_ior,     [OP_XOR] = mpz_xor};
+    static void (*const on_integers[])(mpz_ptr, mpz_srcptr, mpz_srcptr) = {[OP_DIV] = mpz_tdiv_q,
+                                                                           [OP_REM] = mpz_tdiv_r,
+                                                                           [OP_AND] = mpz_and,
+                                                                           [OP_OR] = mpz_ior,
+                                                                           [OP_XOR] = mpz_xor};
     Const *result = const_int(0);
     mpz_ptr z = mpq_numref(result->number);
     mpz_srcptr a = mpq_numref(x->number), b = mpq_numref(y->number);

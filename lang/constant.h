@@ -10,10 +10,27 @@
 
 // The operators, their spelling, and in `op=` form the same.
 #define OPERATORS(X)                                                                               \
-    X(OP_ADD, "+") X(OP_SUB, "-") X(OP_MUL, "*") X(OP_DIV, "/") X(OP_REM, "%") X(OP_AND, "&")      \
-    X(OP_OR, "|") X(OP_XOR, "^") X(OP_AND_NOT, "&^") X(OP_SHL, "<<") X(OP_SHR, ">>")               \
-    X(OP_AND_AND, "&&") X(OP_OR_OR, "||") X(OP_NOT, "!") X(OP_TILDE, "~") X(OP_EQ, "==")           \
-    X(OP_NE, "!=") X(OP_LT, "<") X(OP_LE, "<=") X(OP_GT, ">") X(OP_GE, ">=")
+    X(OP_ADD, "+")                                                                                 \
+    X(OP_SUB, "-")                                                                                 \
+    X(OP_MUL, "*")                                                                                 \
+    X(OP_DIV, "/")                                                                                 \
+    X(OP_REM, "%")                                                                                 \
+    X(OP_AND, "&")                                                                                 \
+    X(OP_OR, "|")                                                                                  \
+    X(OP_XOR, "^")                                                                                 \
+    X(OP_AND_NOT, "&^")                                                                            \
+    X(OP_SHL, "<<")                                                                                \
+    X(OP_SHR, ">>")                                                                                \
+    X(OP_AND_AND, "&&")                                                                            \
+    X(OP_OR_OR, "||")                                                                              \
+    X(OP_NOT, "!")                                                                                 \
+    X(OP_TILDE, "~")                                                                               \
+    X(OP_EQ, "==")                                                                                 \
+    X(OP_NE, "!=")                                                                                 \
+    X(OP_LT, "<")                                                                                  \
+    X(OP_LE, "<=")                                                                                 \
+    X(OP_GT, ">")                                                                                  \
+    X(OP_GE, ">=")
 
 #define AS_ENUM(name, ...) name,
 #define AS_TEXT(name, text, ...) text,
@@ -38,7 +55,7 @@ typedef struct {
 } Const;
 
 enum {
-    CONST_MAX_INTEGER_BITS = 512,  // as in Go
+    CONST_MAX_INTEGER_BITS = 512,   // as in Go
     CONST_MAX_FLOAT_BITS = 1 << 22, // in the numerator, and in the denominator
     CONST_MAX_STRING = 1 << 28,
 };
@@ -52,11 +69,11 @@ bool const_is_integer(const Const *c);
 int const_sign(const Const *c);
 size_t const_bit_length(const Const *c); // of the numerator or denominator, whichever is longer
 bool const_fits(const Const *c, int bits, bool is_signed);
-uint64_t const_bits(const Const *c);                  // an integer's low 64 bits
-double const_to_float(const Const *c, int bits);      // rounded to 32 or 64 bits; may be infinite
-Const *const_rounded(const Const *c, int bits);       // NULL if that is infinite
-const char *const_text(const Const *c);               // for a message
-const void *const_key(const Const *c);                // one pointer for equal values
+uint64_t const_bits(const Const *c);             // an integer's low 64 bits
+double const_to_float(const Const *c, int bits); // rounded to 32 or 64 bits; may be infinite
+Const *const_rounded(const Const *c, int bits);  // NULL if that is infinite
+const char *const_text(const Const *c);          // for a message
+const void *const_key(const Const *c);           // one pointer for equal values
 
 // The caller has checked that op applies. A shift's count is y.
 Const *const_binary(Op op, const Const *x, const Const *y, bool integers);

@@ -66,8 +66,8 @@ static void print_snippet(Span span) {
 }
 
 static void print_diagnostic(Diagnostic d) {
-    fprintf(stderr, "%s%s: %s%s\n", colour("1"), d.span.start ? place_string(d.span.start) : "golet",
-            d.message, colour("0"));
+    fprintf(stderr, "%s%s: %s%s\n", colour("1"),
+            d.span.start ? place_string(d.span.start) : "golet", d.message, colour("0"));
     if (d.span.start)
         print_snippet(d.span);
     if (d.hint)

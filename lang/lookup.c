@@ -160,7 +160,8 @@ Selections method_set(Type *t) {
                 add_method(&set, holders, method.name, method.package);
         } else if (holder.type->kind == TYPE_NAMED) {
             FOR_EACH(method, holder.type->object->methods)
-                add_method(&set, holders, method->name, name_package(method->name, method->package));
+                add_method(&set, holders, method->name,
+                           name_package(method->name, method->package));
         }
     }
     if (set.count > 1)

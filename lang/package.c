@@ -41,7 +41,8 @@ static Paths files_in(const char *folder) {
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, is_package_file, alphasort);
     for (int i = 0; i < count; i++) {
-        PUSH(paths, arena_printf("%s%s%s", folder, has_suffix(folder, "/") ? "" : "/", entries[i]->d_name));
+        PUSH(paths, arena_printf("%s%s%s", folder, has_suffix(folder, "/") ? "" : "/",
+                                 entries[i]->d_name));
         free(entries[i]);
     }
     free(entries);
@@ -105,9 +106,12 @@ static void read_module_file(const char *path) {
 
 static void find_module(const char *start) {
     const char *slash = strrchr(start, '/');
-    const char *folder = is_folder(start) ? start : slash ? arena_copy(start, slash + 1 - start) : ".";
+    const char *folder = is_folder(start) ? start
+                         : slash          ? arena_copy(start, slash + 1 - start)
+                                          : ".";
     struct stat here, below = {0};
-    while (stat(folder, &here) == 0 && (here.st_ino != below.st_ino || here.st_dev != below.st_dev)) {
+    while (stat(folder, &here) == 0 &&
+           (here.st_ino != below.st_ino || here.st_dev != below.st_dev)) {
         const char *separator = has_suffix(folder, "/") ? "" : "/";
         const char *path = arena_printf("%s%sgo.mod", folder, separator);
         if (stat(path, &below) == 0) {
@@ -143,7 +147,8 @@ static Package *load_from_module(const char *path) {
     size_t length = module_name ? strlen(module_name) : 0;
     if (!length || strncmp(path, module_name, length) != 0 || (path[length] && path[length] != '/'))
         return NULL;
-    Paths paths = files_in(arena_printf("%s%s", module_folder, path + length + (path[length] != 0)));
+    Paths paths =
+        files_in(arena_printf("%s%s", module_folder, path + length + (path[length] != 0)));
     return paths.count > 0 ? load(path, paths, false) : NULL;
 }
 
@@ -160,7 +165,8 @@ static void report_cycle(const Package *first, Span span) {
 static void report_missing(const char *path, Span span) {
     bool is_third_party = memchr(path, '.', strcspn(path, "/"));
     if (module_name && strncmp(path, module_name, strlen(module_name)) == 0) {
-        error_at(span, "package %s is not in module %s: its folder has no source files", path, module_name);
+        error_at(span, "package %s is not in module %s: its folder has no source files", path,
+                 module_name);
     } else if (is_third_party) {
         error_at(span, "cannot import %s: Golet leaves out third-party modules", path);
     } else {
@@ -174,7 +180,8 @@ static bool is_valid_path(const char *path) {
         if ((unsigned char)*p <= ' ' || strchr("!\"#$%&'()*,:;<=>?[\\]^`{|}\x7f", *p))
             return false;
     }
-    return *path && !strchr("./", *path) && !strstr(path, "/.") && !strstr(path, "//") && !has_suffix(path, "/");
+    return *path && !strchr("./", *path) && !strstr(path, "/.") && !strstr(path, "//") &&
+           !has_suffix(path, "/");
 }
 
 Package *import_package(Package *importer, const char *path, Span span) {

@@ -116,8 +116,8 @@ Type *core_type(Type *t) {
     Types types = possible_types(t);
     FOR_EACH(each, types) {
         // Channels of one element type share the most restrictive direction.
-        bool channels = core && core->kind == TYPE_CHAN && each->kind == TYPE_CHAN &&
-                        core->elem == each->elem;
+        bool channels =
+            core && core->kind == TYPE_CHAN && each->kind == TYPE_CHAN && core->elem == each->elem;
         if (!core || (channels && core->dir == CHAN_BOTH))
             core = each;
         else if (core != each && !(channels && each->dir == CHAN_BOTH))

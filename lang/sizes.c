@@ -28,9 +28,12 @@ static void measure_struct(Type *t, struct Sizes *s) {
 
 static const struct Sizes *sizes_of(Type *t) {
 #define AS_SIZE(kind, name, size, traits) size,
-    static const int fixed[TYPE_PARAM + 1] = {
-        BASIC_TYPES(AS_SIZE)[TYPE_POINTER] = 8, [TYPE_SLICE] = 24, [TYPE_MAP] = 8,
-        [TYPE_CHAN] = 8, [TYPE_FUNC] = 8, [TYPE_INTERFACE] = 16};
+    static const int fixed[TYPE_PARAM + 1] = {BASIC_TYPES(AS_SIZE)[TYPE_POINTER] = 8,
+                                              [TYPE_SLICE] = 24,
+                                              [TYPE_MAP] = 8,
+                                              [TYPE_CHAN] = 8,
+                                              [TYPE_FUNC] = 8,
+                                              [TYPE_INTERFACE] = 16};
     t = underlying(t);
     if (t->sizes)
         return t->sizes;
@@ -38,7 +41,8 @@ static const struct Sizes *sizes_of(Type *t) {
     if (t->kind == TYPE_STRUCT) {
         measure_struct(t, s);
     } else if (t->kind == TYPE_ARRAY) {
-        if (__builtin_mul_overflow(t->length, size_of(t->elem), &s->size) || s->size > MAX_TYPE_SIZE)
+        if (__builtin_mul_overflow(t->length, size_of(t->elem), &s->size) ||
+            s->size > MAX_TYPE_SIZE)
             s->size = MAX_TYPE_SIZE;
         s->align = align_of(t->elem);
         s->has_pointers = t->length > 0 && has_pointers(t->elem);

@@ -4,7 +4,8 @@
 
 #include "lang/arena.h"
 
-// All files are numbered through, byte by byte, so one number names a file and a place. 0 is nowhere.
+// All files are numbered through, byte by byte, so one number names a file and a place. 0 is
+// nowhere.
 typedef uint32_t Pos;
 
 typedef struct {
@@ -35,7 +36,8 @@ const char *span_text(Span span);  // cut short, for a message
 
 // Errors are collected, and printed in source order. One with no position is about a whole file.
 void error_at(Span span, const char *format, ...) __attribute__((format(printf, 2, 3)));
-void error_hint(const char *format, ...) __attribute__((format(printf, 1, 2))); // for the last error
+void error_hint(const char *format, ...)
+    __attribute__((format(printf, 1, 2))); // for the last error
 int error_count(void);
 void exit_if_errors(void); // prints them, and exits with 1
 

@@ -20,21 +20,33 @@ typedef LIST(Stmt *) Stmts;
 
 // Name, and the least and most arguments. Those from BUILTIN_ADD on belong to package unsafe.
 #define BUILTINS(X)                                                                                \
-    X(BUILTIN_APPEND, "append", 1, -1) X(BUILTIN_CAP, "cap", 1, 1) X(BUILTIN_CLEAR, "clear", 1, 1) \
-    X(BUILTIN_CLOSE, "close", 1, 1) X(BUILTIN_COPY, "copy", 2, 2)                                  \
-    X(BUILTIN_DELETE, "delete", 2, 2) X(BUILTIN_LEN, "len", 1, 1) X(BUILTIN_MAKE, "make", 1, 3)    \
-    X(BUILTIN_MAX, "max", 1, -1) X(BUILTIN_MIN, "min", 1, -1) X(BUILTIN_NEW, "new", 1, 1)          \
-    X(BUILTIN_PANIC, "panic", 1, 1) X(BUILTIN_PRINT, "print", 0, -1)                               \
-    X(BUILTIN_PRINTLN, "println", 0, -1) X(BUILTIN_RECOVER, "recover", 0, 0)                       \
-    X(BUILTIN_ADD, "Add", 2, 2) X(BUILTIN_OFFSETOF, "Offsetof", 1, 1)                              \
-    X(BUILTIN_SIZEOF, "Sizeof", 1, 1) X(BUILTIN_SLICE, "Slice", 2, 2)                              \
-    X(BUILTIN_SLICE_DATA, "SliceData", 1, 1) X(BUILTIN_STRING, "String", 2, 2)                     \
+    X(BUILTIN_APPEND, "append", 1, -1)                                                             \
+    X(BUILTIN_CAP, "cap", 1, 1)                                                                    \
+    X(BUILTIN_CLEAR, "clear", 1, 1)                                                                \
+    X(BUILTIN_CLOSE, "close", 1, 1)                                                                \
+    X(BUILTIN_COPY, "copy", 2, 2)                                                                  \
+    X(BUILTIN_DELETE, "delete", 2, 2)                                                              \
+    X(BUILTIN_LEN, "len", 1, 1)                                                                    \
+    X(BUILTIN_MAKE, "make", 1, 3)                                                                  \
+    X(BUILTIN_MAX, "max", 1, -1)                                                                   \
+    X(BUILTIN_MIN, "min", 1, -1)                                                                   \
+    X(BUILTIN_NEW, "new", 1, 1)                                                                    \
+    X(BUILTIN_PANIC, "panic", 1, 1)                                                                \
+    X(BUILTIN_PRINT, "print", 0, -1)                                                               \
+    X(BUILTIN_PRINTLN, "println", 0, -1)                                                           \
+    X(BUILTIN_RECOVER, "recover", 0, 0)                                                            \
+    X(BUILTIN_ADD, "Add", 2, 2)                                                                    \
+    X(BUILTIN_OFFSETOF, "Offsetof", 1, 1)                                                          \
+    X(BUILTIN_SIZEOF, "Sizeof", 1, 1)                                                              \
+    X(BUILTIN_SLICE, "Slice", 2, 2)                                                                \
+    X(BUILTIN_SLICE_DATA, "SliceData", 1, 1)                                                       \
+    X(BUILTIN_STRING, "String", 2, 2)                                                              \
     X(BUILTIN_STRING_DATA, "StringData", 1, 1)
 typedef enum { BUILTINS(AS_ENUM) BUILTIN_COUNT } Builtin;
 
 // Each kind, with what its children x, y and list are.
 #define EXPR_KINDS(X)                                                                              \
-    X(EXPR_NAME, "name")           /* also pkg.Name and f[T], once checked */                      \
+    X(EXPR_NAME, "name") /* also pkg.Name and f[T], once checked */                                \
     X(EXPR_LITERAL, "literal")                                                                     \
     X(EXPR_NIL, "nil")                                                                             \
     X(EXPR_FUNC, "func")                                                                           \
@@ -48,24 +60,24 @@ typedef enum { BUILTINS(AS_ENUM) BUILTIN_COUNT } Builtin;
     X(EXPR_BUILTIN, "builtin")     /* builtin(list) */                                             \
     X(EXPR_CONVERT, "convert")     /* type(x), written or implied */                               \
     X(EXPR_RESULT, "result")       /* one value of the tuple x, which its fellows share */         \
-    X(EXPR_LOCAL, "local")         /* this and the next three: see compiler/simplify */ \
-    X(EXPR_METHOD, "method") \
-    X(EXPR_UNBOX, "unbox") /* the value for which x is the data word */ \
-    X(EXPR_NOT_NIL, "not-nil") /* the interface x, or a panic */ \
-    X(EXPR_DEREF, "deref")         /* *x */                                                        \
-    X(EXPR_ADDRESS, "address")     /* &x */                                                        \
-    X(EXPR_RECEIVE, "receive")     /* <-x */                                                       \
-    X(EXPR_UNARY, "unary")         /* op x */                                                      \
-    X(EXPR_BINARY, "binary")       /* x op y */                                                    \
-    X(EXPR_ARRAY_TYPE, "array-type") /* [x]y; x is NULL for a slice */                             \
-    X(EXPR_MAP_TYPE, "map-type")   /* map[x]y */                                                   \
-    X(EXPR_CHAN_TYPE, "chan-type") /* chan x */                                                    \
-    X(EXPR_FUNC_TYPE, "func-type") /* func x y, which are both fields */                           \
+    X(EXPR_LOCAL, "local")         /* this and the next three: see compiler/simplify */            \
+    X(EXPR_METHOD, "method")                                                                       \
+    X(EXPR_UNBOX, "unbox")                   /* the value for which x is the data word */          \
+    X(EXPR_NOT_NIL, "not-nil")               /* the interface x, or a panic */                     \
+    X(EXPR_DEREF, "deref")                   /* *x */                                              \
+    X(EXPR_ADDRESS, "address")               /* &x */                                              \
+    X(EXPR_RECEIVE, "receive")               /* <-x */                                             \
+    X(EXPR_UNARY, "unary")                   /* op x */                                            \
+    X(EXPR_BINARY, "binary")                 /* x op y */                                          \
+    X(EXPR_ARRAY_TYPE, "array-type")         /* [x]y; x is NULL for a slice */                     \
+    X(EXPR_MAP_TYPE, "map-type")             /* map[x]y */                                         \
+    X(EXPR_CHAN_TYPE, "chan-type")           /* chan x */                                          \
+    X(EXPR_FUNC_TYPE, "func-type")           /* func x y, which are both fields */                 \
     X(EXPR_STRUCT_TYPE, "struct-type")       /* struct { list } */                                 \
     X(EXPR_INTERFACE_TYPE, "interface-type") /* interface { list } */                              \
-    X(EXPR_FIELDS, "fields")       /* (list) */                                                    \
-    X(EXPR_FIELD, "field")         /* names in list, the type x, the tag y */                      \
-    X(EXPR_DOTS, "dots")           /* ...x, or the ... of [...]T */
+    X(EXPR_FIELDS, "fields")                 /* (list) */                                          \
+    X(EXPR_FIELD, "field")                   /* names in list, the type x, the tag y */            \
+    X(EXPR_DOTS, "dots")                     /* ...x, or the ... of [...]T */
 typedef enum { EXPR_KINDS(AS_ENUM) } ExprKind;
 
 // What a checked expression is.
@@ -111,33 +123,33 @@ struct Expr {
 
 #define STMT_KINDS(X)                                                                              \
     X(STMT_EMPTY, "empty")                                                                         \
-    X(STMT_EXPR, "expr")           /* x */                                                         \
-    X(STMT_SEND, "send")           /* x <- rhs */                                                  \
-    X(STMT_ASSIGN, "assign")       /* lhs = rhs; also := and, once checked, var (rhs may be empty) */ \
-    X(STMT_UPDATE, "update")       /* lhs op= rhs; also ++ and -- */                               \
-    X(STMT_GO, "go")               /* go x */                                                      \
-    X(STMT_DEFER, "defer")         /* defer x */                                                   \
-    X(STMT_RETURN, "return")       /* return rhs */                                                \
+    X(STMT_EXPR, "expr")     /* x */                                                               \
+    X(STMT_SEND, "send")     /* x <- rhs */                                                        \
+    X(STMT_ASSIGN, "assign") /* lhs = rhs; also := and, once checked, var (rhs may be empty) */    \
+    X(STMT_UPDATE, "update") /* lhs op= rhs; also ++ and -- */                                     \
+    X(STMT_GO, "go")         /* go x */                                                            \
+    X(STMT_DEFER, "defer")   /* defer x */                                                         \
+    X(STMT_RETURN, "return") /* return rhs */                                                      \
     X(STMT_BREAK, "break")                                                                         \
     X(STMT_CONTINUE, "continue")                                                                   \
     X(STMT_GOTO, "goto")                                                                           \
     X(STMT_FALLTHROUGH, "fallthrough")                                                             \
-    X(STMT_LABEL, "label")         /* name: next */                                                \
-    X(STMT_BLOCK, "block")         /* { body } */                                                  \
-    X(STMT_IF, "if")               /* if init; x { body } else next */                             \
-    X(STMT_FOR, "for")             /* for init; x; next { body } */                                \
-    X(STMT_RANGE, "range")         /* for lhs = range x { body } */                                \
-    X(STMT_SWITCH, "switch")       /* switch init; x { body }; once checked, each case is a */     \
-                                   /* condition, and next has put the tag in a variable */         \
+    X(STMT_LABEL, "label")             /* name: next */                                            \
+    X(STMT_BLOCK, "block")             /* { body } */                                              \
+    X(STMT_IF, "if")                   /* if init; x { body } else next */                         \
+    X(STMT_FOR, "for")                 /* for init; x; next { body } */                            \
+    X(STMT_RANGE, "range")             /* for lhs = range x { body } */                            \
+    X(STMT_SWITCH, "switch")           /* switch init; x { body }; once checked, each case is a */ \
+                                       /* condition, and next has put the tag in a variable */     \
     X(STMT_TYPE_SWITCH, "type-switch") /* switch init; x.(type) { body } */                        \
-    X(STMT_SELECT, "select")       /* select { body } */                                           \
-    X(STMT_CASE, "case")           /* case rhs: body; in a select, case init: body */              \
-    X(STMT_GROUP, "group")         /* the declarations in body */                                  \
-    X(STMT_IMPORT, "import")       /* import lhs x */                                              \
-    X(STMT_CONST, "const")         /* const lhs x = rhs */                                         \
-    X(STMT_VAR, "var")             /* var lhs x = rhs */                                           \
-    X(STMT_TYPE, "type")           /* type lhs[rhs] x */                                           \
-    X(STMT_FUNC, "func")           /* x, a func expression with a name */
+    X(STMT_SELECT, "select")           /* select { body } */                                       \
+    X(STMT_CASE, "case")               /* case rhs: body; in a select, case init: body */          \
+    X(STMT_GROUP, "group")             /* the declarations in body */                              \
+    X(STMT_IMPORT, "import")           /* import lhs x */                                          \
+    X(STMT_CONST, "const")             /* const lhs x = rhs */                                     \
+    X(STMT_VAR, "var")                 /* var lhs x = rhs */                                       \
+    X(STMT_TYPE, "type")               /* type lhs[rhs] x */                                       \
+    X(STMT_FUNC, "func")               /* x, a func expression with a name */
 typedef enum { STMT_KINDS(AS_ENUM) } StmtKind;
 
 struct Stmt {
@@ -215,12 +227,12 @@ struct Object {
     Scope *scope;
     Objects references; // the globals that its declaration mentions
 
-    Types type_params;    // of a generic function, type or alias, or a method's receiver
-    int outer_params;     // a type in a generic function starts with that function's
-    Object *origin;       // of an instance of a generic function or method
+    Types type_params; // of a generic function, type or alias, or a method's receiver
+    int outer_params;  // a type in a generic function starts with that function's
+    Object *origin;    // of an instance of a generic function or method
     Types type_args;
-    Type *receiver;       // of a method: T or *T
-    Objects methods;      // of a named type
+    Type *receiver;  // of a method: T or *T
+    Objects methods; // of a named type
     void *back_end;
 };
 

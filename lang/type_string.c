@@ -114,7 +114,8 @@ static void write_type(Writer *w, Type *t) {
         put(w, "]");
         return write_type(w, t->elem);
     case TYPE_CHAN: {
-        bool is_unclear = t->dir == CHAN_BOTH && t->elem->kind == TYPE_CHAN && t->elem->dir == CHAN_RECV_ONLY;
+        bool is_unclear =
+            t->dir == CHAN_BOTH && t->elem->kind == TYPE_CHAN && t->elem->dir == CHAN_RECV_ONLY;
         text_printf(&w->text, "%s%s", channels[t->dir], is_unclear ? "(" : "");
         write_type(w, t->elem);
         return put(w, is_unclear ? ")" : "");

@@ -98,7 +98,7 @@ struct Type {
             Types params, results;
             bool variadic; // the last parameter is then a slice
         };
-        struct { // struct, interface
+        struct {           // struct, interface
             Fields fields; // an interface's methods, embedded ones too, sorted
             Terms terms;   // if restricted, the only types in the interface's set
             bool restricted, comparable;
@@ -140,8 +140,8 @@ int compare_names(Name a, const Package *in_a, Name b, const Package *in_b); // 
 
 // ---- Asking about types (predicates.c)
 
-Type *underlying(Type *t); // a type parameter's is itself
-TypeKind kind_of(Type *t); // of the underlying type
+Type *underlying(Type *t);        // a type parameter's is itself
+TypeKind kind_of(Type *t);        // of the underlying type
 Type *constraint_of(Type *param); // an interface
 
 // Whether t, or each type that the type parameter t stands for, has one of the traits.
@@ -181,7 +181,7 @@ typedef LIST(Selection *) Selections;
 bool is_exported(Name name);
 Package *name_package(Name name, Package *declared_in); // NULL if exported
 Selection *lookup_member(Type *t, Name name, Package *from);
-Selections method_set(Type *t); // sorted as an interface's methods are
+Selections method_set(Type *t);                              // sorted as an interface's methods are
 int field_index(Type *t, Name name, const Package *package); // -1 if absent
 
 // ---- Sizes, as Go has them on a 64-bit machine (sizes.c)

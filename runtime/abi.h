@@ -120,7 +120,7 @@ typedef struct SelectCase {
 
 // The result of a channel operation. Generated code raises the panics.
 typedef enum {
-    CHAN_CLOSED,      // a receive has zeroed its element; a send or a close must panic
+    CHAN_CLOSED, // a receive has zeroed its element; a send or a close must panic
     CHAN_OK,
     CHAN_WOULD_BLOCK, // only if block was false
 } ChanStatus;
@@ -136,16 +136,16 @@ typedef struct {
 
 // ---- Entry points, through golet_mcall. Each comment says what the caller is handed.
 
-G *newobject(Layout *layout);                  // a zeroed object of any size
-G *newarray(Layout *elem, uint64_t count);     // a zeroed array; count * size is 1 to 2^48
-G *newbytes(uint64_t size);                    // 1 to 2^48 bytes without pointers, not zeroed
-G *newproc(Closure *fn); // nothing
-G *makechan(Layout *elem, int64_t capacity);   // a Chan; elem is NULL if its size is 0
-G *chansend(Chan *c, void *elem, bool block);  // a ChanStatus; c may be nil
-G *chanrecv(Chan *c, void *elem, bool block);  // a ChanStatus; c may be nil
-G *closechan(Chan *c);                         // a ChanStatus; c is not nil
+G *newobject(Layout *layout);                 // a zeroed object of any size
+G *newarray(Layout *elem, uint64_t count);    // a zeroed array; count * size is 1 to 2^48
+G *newbytes(uint64_t size);                   // 1 to 2^48 bytes without pointers, not zeroed
+G *newproc(Closure *fn);                      // nothing
+G *makechan(Layout *elem, int64_t capacity);  // a Chan; elem is NULL if its size is 0
+G *chansend(Chan *c, void *elem, bool block); // a ChanStatus; c may be nil
+G *chanrecv(Chan *c, void *elem, bool block); // a ChanStatus; c may be nil
+G *closechan(Chan *c);                        // a ChanStatus; c is not nil
 G *selectgo(SelectCase *cases, int64_t count, bool block); // see SELECT_STRIDE; count may be 0
-G *goexit(void);                               // never; the deferred calls have run
+G *goexit(void);                                           // never; the deferred calls have run
 
 // Each ends the program: the text, a newline, then tracebacks, and exit status 2.
 G *fatalpanic(const char *text, int64_t length); // text starts with "panic: "

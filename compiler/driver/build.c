@@ -16,7 +16,8 @@ typedef struct {
     size_t size;
 } Output;
 
-static Output generate_code(LLVMModuleRef module, LLVMTargetMachineRef machine, LLVMCodeGenFileType type) {
+static Output generate_code(LLVMModuleRef module, LLVMTargetMachineRef machine,
+                            LLVMCodeGenFileType type) {
     char *error;
     LLVMMemoryBufferRef buffer;
     if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, type, &error, &buffer))
@@ -51,7 +52,8 @@ static Output compile(Package *main, BuildOptions options) {
     if (options.emit != EMIT_IR)
         run_passes(module, machine, (PassOptions){options.optimise, .polls = true});
     if (options.emit != EMIT_IR && options.emit != EMIT_OPT_IR)
-        return generate_code(module, machine, options.emit == EMIT_ASM ? LLVMAssemblyFile : LLVMObjectFile);
+        return generate_code(module, machine,
+                             options.emit == EMIT_ASM ? LLVMAssemblyFile : LLVMObjectFile);
     const char *text = LLVMPrintModuleToString(module);
     return (Output){text, strlen(text)};
 }
@@ -89,7 +91,8 @@ static void refuse_to_overwrite(const char *output) {
     const char *suffix = strrchr(output, '.');
     bool is_source = suffix && (strcmp(suffix, ".gl") == 0 || strcmp(suffix, ".go") == 0);
     FOR_EACH(file, all_sources)
-        is_source |= stat(file->path, &source) == 0 && source.st_dev == target.st_dev && source.st_ino == target.st_ino;
+        is_source |= stat(file->path, &source) == 0 && source.st_dev == target.st_dev &&
+                     source.st_ino == target.st_ino;
     if (is_source)
         fail("the output %s would overwrite a source file", output);
 }

@@ -5,8 +5,12 @@
 #include "lang/constant.h"
 
 #define EMITS(X)                                                                                   \
-    X(EMIT_EXECUTABLE, "") X(EMIT_TOKENS, "tokens") X(EMIT_AST, "ast") X(EMIT_IR, "ir")            \
-    X(EMIT_OPT_IR, "opt-ir") X(EMIT_ASM, "asm")
+    X(EMIT_EXECUTABLE, "")                                                                         \
+    X(EMIT_TOKENS, "tokens")                                                                       \
+    X(EMIT_AST, "ast")                                                                             \
+    X(EMIT_IR, "ir")                                                                               \
+    X(EMIT_OPT_IR, "opt-ir")                                                                       \
+    X(EMIT_ASM, "asm")
 typedef enum { EMITS(AS_ENUM) } Emit;
 
 typedef struct {

@@ -12,10 +12,9 @@
 
 #define VERSION "0.1"
 
-static const char USAGE[] =
-    "usage: golet run [-O0] FILE|DIR [ARGS]...\n"
-    "       golet build [-o OUT] [-O0] [--emit=KIND] FILE|DIR\n"
-    "       golet --help | --version\n";
+static const char USAGE[] = "usage: golet run [-O0] FILE|DIR [ARGS]...\n"
+                            "       golet build [-o OUT] [-O0] [--emit=KIND] FILE|DIR\n"
+                            "       golet --help | --version\n";
 
 static const char HELP[] =
     "\n"
@@ -53,11 +52,13 @@ static Emit parse_emit(const char *name) {
 
 // Leaves optind at the program's path.
 static BuildOptions parse_options(int argc, char **argv, bool is_run) {
-    static const struct option long_options[] = {{"emit", required_argument, NULL, 'e'}, {"help", no_argument, NULL, 'h'}, {0}};
+    static const struct option long_options[] = {
+        {"emit", required_argument, NULL, 'e'}, {"help", no_argument, NULL, 'h'}, {0}};
     BuildOptions options = {.optimise = true, .native = is_run};
     opterr = 0;
     // What follows the path of a program to run is that program's.
-    for (int option; (option = getopt_long(argc, argv, is_run ? "+:O:h" : ":o:O:h", long_options, NULL)) != -1;) {
+    for (int option; (option = getopt_long(argc, argv, is_run ? "+:O:h" : ":o:O:h", long_options,
+                                           NULL)) != -1;) {
         if (option == 'h')
             help();
         else if (option == 'o')
@@ -101,7 +102,8 @@ static void *run_command(void *unused) {
 int main(int argc, char **argv) {
     if (argc < 2)
         wrong_call("which command?");
-    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 || strcmp(argv[1], "help") == 0)
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 ||
+        strcmp(argv[1], "help") == 0)
         help();
     if (strcmp(argv[1], "--version") == 0 || strcmp(argv[1], "version") == 0)
         return puts("golet " VERSION " (Go 1.26)") < 0;

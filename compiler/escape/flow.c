@@ -62,7 +62,9 @@ static void flow_literal(Graph *g, Expr *e, Edge to) {
     g->function = outer.function;
     g->loop_depth = outer.loop_depth;
     FOR_EACH(capture, f->captures) {
-        flow(g, e->list.at[capture_index], capture->original == capture ? both(g, closure, into(capture->location)) : shifted(closure, -is_by_reference(capture)));
+        flow(g, e->list.at[capture_index],
+             capture->original == capture ? both(g, closure, into(capture->location))
+                                          : shifted(closure, -is_by_reference(capture)));
     }
 }
 
@@ -71,7 +73,9 @@ static void flow_call(Graph *g, Expr *e, const Edge *results) {
     if (callee->kind != EXPR_NAME || callee->object->kind != OBJECT_FUNC) {
         flow(g, callee, NOWHERE);
         FOR_EACH(arg, e->list)
-            flow(g, arg, into(callee->kind == EXPR_FUNC ? callee->function->params.at[arg_index]->location : g->heap));
+            flow(g, arg,
+                 into(callee->kind == EXPR_FUNC ? callee->function->params.at[arg_index]->location
+                                                : g->heap));
         return;
     }
     Function *f = function_of(callee->object);
@@ -121,7 +125,8 @@ static void flow_builtin(Graph *g, Expr *e, Edge to) {
         rest_to = elements_to_heap(g, first->type);
     } else if (e->builtin == BUILTIN_MAKE && kind_of(e->type) == TYPE_SLICE) {
         const Const *capacity = LAST(e->list)->value;
-        allocate(g, e, capacity ? array_size(e->type, (int64_t)const_bits(capacity)) : MAX_TYPE_SIZE, to);
+        allocate(g, e,
+                 capacity ? array_size(e->type, (int64_t)const_bits(capacity)) : MAX_TYPE_SIZE, to);
     } else if (e->builtin == BUILTIN_NEW) {
         first_to = allocate(g, e, size_of(first->type), to);
     } else if (e->builtin == BUILTIN_PANIC) {
@@ -158,13 +163,16 @@ static void flow_composite(Graph *g, Expr *e, Edge to) {
 // Where the operand of x[i], or of `range x`, goes if the element goes to `to`.
 static Edge container_to(Type *container, Edge to) {
     TypeKind kind = kind_of(container);
-    return kind == TYPE_ARRAY ? to : kind == TYPE_SLICE || kind == TYPE_POINTER ? shifted(to, 1) : NOWHERE;
+    return kind == TYPE_ARRAY                           ? to
+           : kind == TYPE_SLICE || kind == TYPE_POINTER ? shifted(to, 1)
+                                                        : NOWHERE;
 }
 
 static void flow(Graph *g, Expr *e, Edge to) {
     if (!e || e->value || e->mode == MODE_TYPE)
         return;
-    Type *t = e->type->kind == TYPE_TUPLE && e->type->results.count ? e->type->results.at[0] : e->type;
+    Type *t =
+        e->type->kind == TYPE_TUPLE && e->type->results.count ? e->type->results.at[0] : e->type;
     if (to.derefs >= 0 && !has_pointers(t))
         to = NOWHERE;
     switch (e->kind) {
@@ -185,7 +193,9 @@ static void flow(Graph *g, Expr *e, Edge to) {
     case EXPR_METHOD:
         return flow(g, e->x, into(g->heap));
     case EXPR_ADDRESS:
-        return flow(g, e->x, e->x->kind == EXPR_COMPOSITE ? allocate(g, e, size_of(e->x->type), to) : shifted(to, -1));
+        return flow(g, e->x,
+                    e->x->kind == EXPR_COMPOSITE ? allocate(g, e, size_of(e->x->type), to)
+                                                 : shifted(to, -1));
     case EXPR_DEREF:
         return flow(g, e->x, shifted(to, 1));
     case EXPR_ASSERT:
@@ -210,9 +220,11 @@ static Edge flow_target(Graph *g, Expr *e) {
     if (is_blank(e))
         return NOWHERE;
     if (e->kind == EXPR_LOCAL)
-        return into(e->declares ? declare_variable(g, e->variable) : e->variable->original->location);
+        return into(e->declares ? declare_variable(g, e->variable)
+                                : e->variable->original->location);
     TypeKind container = e->kind == EXPR_INDEX ? kind_of(e->x->type) : TYPE_INVALID;
-    flow_all(g, e->kind == EXPR_INDEX ? e->list : (Exprs){0}, container == TYPE_MAP ? into(g->heap) : NOWHERE);
+    flow_all(g, e->kind == EXPR_INDEX ? e->list : (Exprs){0},
+             container == TYPE_MAP ? into(g->heap) : NOWHERE);
     if (e->kind == EXPR_SELECTOR || container == TYPE_ARRAY)
         return flow_target(g, e->x);
     flow(g, e->x, NOWHERE);
@@ -235,7 +247,8 @@ static void flow_loop(Graph *g, Stmt *s) {
         flow(g, s->x, NOWHERE);
     FOR_EACH(e, s->lhs) {
         Edge to = flow_target(g, e);
-        add_flow(to.other && has_pointers(e->type) ? container_to(s->x->type, to) : NOWHERE, operand);
+        add_flow(to.other && has_pointers(e->type) ? container_to(s->x->type, to) : NOWHERE,
+                 operand);
     }
     for (int i = 0; s->init && i < s->init->lhs.count; i++) {
         if (s->init->lhs.at[i]->declares) // each round has its own, and hands its value on

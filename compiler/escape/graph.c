@@ -2,7 +2,8 @@
 #include "compiler/escape/escape.h"
 
 Location *new_location(Graph *g, bool *on_heap) {
-    PUSH(g->locations, NEW(Location, g->function, g->loop_depth, g->loop_depth, on_heap ? on_heap : arena_alloc(1)));
+    PUSH(g->locations, NEW(Location, g->function, g->loop_depth, g->loop_depth,
+                           on_heap ? on_heap : arena_alloc(1)));
     return LAST(g->locations);
 }
 
@@ -69,7 +70,8 @@ bool solve(Graph *g) {
 static void mark_shared_variables(const Graph *g) {
     FOR_EACH(e, g->literals) {
         FOR_EACH(capture, e->function->captures)
-            capture->original->is_shared |= e->on_heap && !e->function->is_loop_body && is_by_reference(capture);
+            capture->original->is_shared |=
+                e->on_heap && !e->function->is_loop_body && is_by_reference(capture);
     }
 }
 

@@ -44,8 +44,10 @@ void lower_assignment(Stmt *s) {
         return;
     }
     Expr *first = s->lhs.at[0], *value = s->rhs.at[0];
-    if (s->lhs.count == 1 && first->declares && value->kind == EXPR_COMPOSITE && !is_flat(value->type))
-        return build_composite(target_slot(first), value); // in place, since nothing else can see it
+    if (s->lhs.count == 1 && first->declares && value->kind == EXPR_COMPOSITE &&
+        !is_flat(value->type))
+        return build_composite(target_slot(first),
+                               value); // in place, since nothing else can see it
     if (s->lhs.count == 1)
         return assign(first, lower_expr(value));
     LIST(Val) values = {0};

@@ -26,11 +26,14 @@ static Value length_of(Expr *e) {
     bool is_len = e->builtin == BUILTIN_LEN;
     if (t->kind == TYPE_ARRAY || t->kind == TYPE_POINTER)
         return ir_int(t->kind == TYPE_ARRAY ? t->length : underlying(t->elem)->length);
-    if (is_len && x->kind == EXPR_CONVERT && kind_of(x->x->type) == TYPE_STRING && t->kind == TYPE_SLICE && size_of(t->elem) > 1)
+    if (is_len && x->kind == EXPR_CONVERT && kind_of(x->x->type) == TYPE_STRING &&
+        t->kind == TYPE_SLICE && size_of(t->elem) > 1)
         return call_rt("countRunes", lower_expr(x->x).part, 2)->part[0];
     Val v = lower_transient(x);
     if (t->kind == TYPE_MAP || t->kind == TYPE_CHAN)
-        return header_count(v.part[0], is_len ? offsetof(ChanHead, count) : offsetof(ChanHead, capacity), t->kind == TYPE_CHAN);
+        return header_count(v.part[0],
+                            is_len ? offsetof(ChanHead, count) : offsetof(ChanHead, capacity),
+                            t->kind == TYPE_CHAN);
     return v.part[is_len ? LEN : CAP];
 }
 
@@ -40,7 +43,8 @@ static Val extend(Val slice, Value extra) {
     Value need = LLVMBuildAdd(B, slice.part[LEN], extra, "");
     Slot result = spill((Val){slice.type, {slice.part[DATA], need, slice.part[CAP]}});
     Block next = begin_unlikely_if(compare(LLVMIntUGT, need, slice.part[CAP]));
-    Val *grown = call_rt("growSlice", ARGS(layout_of(elem), ir_int(size_of(elem)), slice.part[DATA], slice.part[LEN], slice.part[CAP], need));
+    Val *grown = call_rt("growSlice", ARGS(layout_of(elem), ir_int(size_of(elem)), slice.part[DATA],
+                                           slice.part[LEN], slice.part[CAP], need));
     store(result, (Val){slice.type, {grown[0].part[0], need, grown[1].part[0]}});
     end_if(next);
     return load(result);
@@ -53,15 +57,18 @@ static Val append(const Expr *e, Val *args) {
         args[i] = owned(args[i]); // an earlier element may overwrite it
     Val result = extend(args[0], e->has_dots ? args[1].part[LEN] : ir_int(e->list.count - 1));
     if (e->has_dots)
-        call_rt("moveBytes", ARGS(element_address(result.part[DATA], elem, end), args[1].part[DATA], bytes_of(elem, args[1].part[LEN])));
+        call_rt("moveBytes", ARGS(element_address(result.part[DATA], elem, end), args[1].part[DATA],
+                                  bytes_of(elem, args[1].part[LEN])));
     for (int i = 1; !e->has_dots && i < e->list.count; i++)
-        store(element_slot(elem, result.part[DATA], LLVMBuildNUWAdd(B, end, ir_int(i - 1), "")), args[i]);
+        store(element_slot(elem, result.part[DATA], LLVMBuildNUWAdd(B, end, ir_int(i - 1), "")),
+              args[i]);
     return result;
 }
 
 static Val copy(Val to, Val from) {
     Value count = ir_call_named(B, I64, "llvm.umin.i64", ARGS(to.part[LEN], from.part[LEN]));
-    call_rt("moveBytes", ARGS(to.part[DATA], from.part[DATA], bytes_of(underlying(to.type)->elem, count)));
+    call_rt("moveBytes",
+            ARGS(to.part[DATA], from.part[DATA], bytes_of(underlying(to.type)->elem, count)));
     return integer(count);
 }
 
@@ -74,16 +81,24 @@ static Val make(const Expr *e, const Val *args) {
         return *call_rt("makeChan", ARGS(layout_of(t->elem), size, first ? first : ir_int(0)));
     Value capacity = as_int64(args[e->list.count - 1]);
     if (e->on_heap)
-        return (Val){t, {call_rt("makeSlice", ARGS(layout_of(t->elem), size, first, capacity))->part[0], first, capacity}};
+        return (Val){
+            t,
+            {call_rt("makeSlice", ARGS(layout_of(t->elem), size, first, capacity))->part[0], first,
+             capacity}};
     panic_if(compare(LLVMIntUGT, first, capacity), "panicMakeSlice", ARGS(size, first));
-    return (Val){t, {allocate(array_of(t->elem, (int64_t)const_bits(LAST(e->list)->value)), false).address, first, capacity}};
+    return (Val){
+        t,
+        {allocate(array_of(t->elem, (int64_t)const_bits(LAST(e->list)->value)), false).address,
+         first, capacity}};
 }
 
 // For floats, a NaN wins, and -0 is less than +0.
 static Val extreme(bool is_min, Val x, Val y) {
     if (type_is(x.type, IS_FLOAT)) {
-        const char *name = arena_printf("llvm.%s.f%ld", is_min ? "minimum" : "maximum", 8 * size_of(x.type));
-        return scalar(x.type, ir_call_named(B, scalar_type(x.type), name, ARGS(x.part[0], y.part[0])));
+        const char *name =
+            arena_printf("llvm.%s.f%ld", is_min ? "minimum" : "maximum", 8 * size_of(x.type));
+        return scalar(x.type,
+                      ir_call_named(B, scalar_type(x.type), name, ARGS(x.part[0], y.part[0])));
     }
     Value takes_y = compare_values(is_min ? OP_LT : OP_GT, y, x);
     for (int i = 0; i < shape_of(x.type)->count; i++)
@@ -93,7 +108,8 @@ static Val extreme(bool is_min, Val x, Val y) {
 
 static Val apply_unsafe(const Expr *e, const Val *args) {
     if (e->builtin == BUILTIN_ADD)
-        return scalar(e->type, LLVMBuildGEP2(B, LLVMInt8Type(), args[0].part[0], ARGS(as_int64(args[1])), ""));
+        return scalar(e->type, LLVMBuildGEP2(B, LLVMInt8Type(), args[0].part[0],
+                                             ARGS(as_int64(args[1])), ""));
     Value length = e->list.count > 1 ? as_int64(args[1]) : NULL;
     return (Val){e->type, {args[0].part[DATA], length, length}};
 }
@@ -105,7 +121,10 @@ static Val apply_builtin(const Expr *e, Val *args) {
     case BUILTIN_APPEND:
         return append(e, args);
     case BUILTIN_CLEAR:
-        return *(t->kind == TYPE_MAP ? call_rt("mapClear", args[0].part, 1) : call_rt("clearBytes", ARGS(args[0].part[DATA], bytes_of(t->elem, args[0].part[LEN]))));
+        return *(t->kind == TYPE_MAP
+                     ? call_rt("mapClear", args[0].part, 1)
+                     : call_rt("clearBytes",
+                               ARGS(args[0].part[DATA], bytes_of(t->elem, args[0].part[LEN]))));
     case BUILTIN_CLOSE:
         return *call_rt("closeChan", args[0].part, 1);
     case BUILTIN_COPY:
@@ -143,7 +162,9 @@ Val lower_builtin(Expr *e) {
     if (e->builtin == BUILTIN_LEN || e->builtin == BUILTIN_CAP)
         return integer(length_of(e));
     if (e->builtin == BUILTIN_SIZEOF || e->builtin == BUILTIN_OFFSETOF)
-        return integer(ir_int(e->builtin == BUILTIN_SIZEOF ? size_of(ARG(0)->type) : offset_of(ARG(0)->x->type, (int)ARG(0)->index)));
+        return integer(ir_int(e->builtin == BUILTIN_SIZEOF
+                                  ? size_of(ARG(0)->type)
+                                  : offset_of(ARG(0)->x->type, (int)ARG(0)->index)));
     Val *args = arena_alloc((e->list.count + 1) * sizeof *args);
     FOR_EACH(arg, e->list) {
         if (arg->mode != MODE_TYPE)

@@ -25,14 +25,18 @@ Signature signature_of(Types params, Types results) {
     int floats = 0;
     FOR_EACH(t, out)
         floats += t == LLVMFloatType() || t == LLVMDoubleType();
-    bool in_memory = !all_flat || floats > TARGET_RESULT_REGISTERS || out.count - floats > TARGET_RESULT_REGISTERS;
+    bool in_memory = !all_flat || floats > TARGET_RESULT_REGISTERS ||
+                     out.count - floats > TARGET_RESULT_REGISTERS;
     if (in_memory)
         PUSH(in, PTR);
     FOR_EACH(t, params)
         add_leaf_types(&in, t);
     PUSH(in, PTR);
-    LLVMTypeRef result = in_memory || out.count == 0 ? LLVMVoidType() : out.count == 1 ? out.at[0] : LLVMStructType(out.at, out.count, false);
-    return (Signature){LLVMFunctionType(result, in.at, in.count, false), in_memory ? struct_of(fields) : NULL};
+    LLVMTypeRef result = in_memory || out.count == 0 ? LLVMVoidType()
+                         : out.count == 1            ? out.at[0]
+                                                     : LLVMStructType(out.at, out.count, false);
+    return (Signature){LLVMFunctionType(result, in.at, in.count, false),
+                       in_memory ? struct_of(fields) : NULL};
 }
 
 void add_argument(Values *args, Val v) {
@@ -48,7 +52,8 @@ Val *unpack_results(Value packed, Types results) {
     FOR_EACH(t, results) {
         values[t_index].type = t;
         for (int i = 0; i < shape_of(t)->count; i++)
-            values[t_index].part[i] = is_struct ? LLVMBuildExtractValue(B, packed, next++, "") : packed;
+            values[t_index].part[i] =
+                is_struct ? LLVMBuildExtractValue(B, packed, next++, "") : packed;
     }
     return values;
 }
@@ -102,7 +107,8 @@ static void pass_on_recovery(Value callee) {
 Val *lower_call(Expr *e) {
     Expr *callee = e->x;
     bool is_direct = callee->kind == EXPR_NAME && callee->object->kind == OBJECT_FUNC;
-    Val function = is_direct ? (Val){0} : lower_expr(callee->kind == EXPR_METHOD ? callee->x : callee);
+    Val function =
+        is_direct ? (Val){0} : lower_expr(callee->kind == EXPR_METHOD ? callee->x : callee);
     Values args = {0};
     if (callee->kind == EXPR_METHOD)
         PUSH(args, function.part[WORD]);
@@ -119,7 +125,8 @@ Val *lower_call(Expr *e) {
     if (callee->kind == EXPR_METHOD)
         code = load_word(offset_by(function.part[TAB], (1 + callee->index) * WORD_SIZE));
     else
-        code = callee->kind == EXPR_FUNC ? code_of(callee->function) : LLVMBuildLoad2(B, PTR, closure, "");
+        code = callee->kind == EXPR_FUNC ? code_of(callee->function)
+                                         : LLVMBuildLoad2(B, PTR, closure, "");
     pass_on_recovery(code);
     return call_code(code, closure, underlying(callee->type)->results, args);
 }

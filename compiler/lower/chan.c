@@ -15,7 +15,8 @@ static Value has_status(Value status, ChanStatus wanted) {
 static Value start_send(Val channel, Val value, bool block) {
     Slot buffer = element_buffer(value.type);
     store(buffer, value);
-    return call_runtime("golet_mcall", "chansend", I64, ARGS(channel.part[0], buffer.address, ir_bool(block)));
+    return call_runtime("golet_mcall", "chansend", I64,
+                        ARGS(channel.part[0], buffer.address, ir_bool(block)));
 }
 
 static Val *received(Slot buffer, Value status) {
@@ -23,7 +24,8 @@ static Val *received(Slot buffer, Value status) {
 }
 
 static Value start_receive(Val channel, Slot buffer, bool block) {
-    return call_runtime("golet_mcall", "chanrecv", I64, ARGS(channel.part[0], buffer.address, ir_bool(block)));
+    return call_runtime("golet_mcall", "chanrecv", I64,
+                        ARGS(channel.part[0], buffer.address, ir_bool(block)));
 }
 
 Val *receive(Val channel) {
@@ -68,17 +70,22 @@ static Value choose_case(Cases cases, bool block) {
         Case *only = cases.at;
         if (only->receive)
             only->buffer = element_buffer(only->buffer.type);
-        Value status = only->receive ? start_receive(only->channel, only->buffer, block) : start_send(only->channel, load(only->buffer), block);
-        return LLVMBuildSelect(B, has_status(status, CHAN_WOULD_BLOCK), ir_int(SELECT_STRIDE), status, "");
+        Value status = only->receive ? start_receive(only->channel, only->buffer, block)
+                                     : start_send(only->channel, load(only->buffer), block);
+        return LLVMBuildSelect(B, has_status(status, CHAN_WOULD_BLOCK), ir_int(SELECT_STRIDE),
+                               status, "");
     }
-    Value array = temporary(array_of(basic_type(TYPE_UINT8), cases.count * (int64_t)sizeof(SelectCase))).address;
+    Value array =
+        temporary(array_of(basic_type(TYPE_UINT8), cases.count * (int64_t)sizeof(SelectCase)))
+            .address;
     FOR_EACH(each, cases) {
         Value record = offset_by(array, each_index * (int64_t)sizeof(SelectCase));
         LLVMBuildStore(B, each.channel.part[0], offset_by(record, offsetof(SelectCase, chan)));
         LLVMBuildStore(B, each.buffer.address, offset_by(record, offsetof(SelectCase, elem)));
         LLVMBuildStore(B, ir_int(!each.receive), offset_by(record, offsetof(SelectCase, is_send)));
     }
-    return call_runtime("golet_mcall", "selectgo", I64, ARGS(array, ir_int(cases.count), ir_bool(block)));
+    return call_runtime("golet_mcall", "selectgo", I64,
+                        ARGS(array, ir_int(cases.count), ir_bool(block)));
 }
 
 void lower_select(Stmt *s) {

@@ -44,7 +44,8 @@ static Value equal_in_parts(Val x, Val y) {
     Conjunction all = begin_conjunction();
     if (t->kind == TYPE_STRING) {
         require(all, compare(LLVMIntEQ, x.part[LEN], y.part[LEN]));
-        require(all, equal_bytes(x.part[DATA], y.part[DATA], (LLVMIsConstant(x.part[LEN]) ? x : y).part[LEN]));
+        require(all, equal_bytes(x.part[DATA], y.part[DATA],
+                                 (LLVMIsConstant(x.part[LEN]) ? x : y).part[LEN]));
     }
     for (int64_t i = 0; t->kind != TYPE_STRING && i < member_count(t); i++) {
         if (!is_blank_member(t, i))
@@ -60,7 +61,9 @@ static Value equal(Val x, Val y) {
     if (!is_flat(t))
         return call_rt("equalValues", ARGS(descriptor_of(t), x.part[0], y.part[0]))->part[0];
     if (t->kind == TYPE_INTERFACE)
-        return call_rt("equalInterfaces", ARGS(dynamic_type(x), x.part[WORD], dynamic_type(y), y.part[WORD]))->part[0];
+        return call_rt("equalInterfaces",
+                       ARGS(dynamic_type(x), x.part[WORD], dynamic_type(y), y.part[WORD]))
+            ->part[0];
     if (t->kind == TYPE_STRING || t->kind == TYPE_STRUCT || t->kind == TYPE_ARRAY)
         return equal_in_parts(x, y);
     if (type_is(t, IS_FLOAT))
@@ -77,8 +80,10 @@ Value compare_values(Op op, Val x, Val y) {
     if (type_is(x.type, IS_FLOAT))
         return LLVMBuildFCmp(B, floats[op - OP_LT], x.part[0], y.part[0], "");
     if (!type_is(x.type, IS_STRING))
-        return compare((type_is(x.type, IS_UNSIGNED) ? without_sign : with_sign)[op - OP_LT], x.part[0], y.part[0]);
-    Val *order = call_rt("compareStrings", ARGS(x.part[DATA], x.part[LEN], y.part[DATA], y.part[LEN]));
+        return compare((type_is(x.type, IS_UNSIGNED) ? without_sign : with_sign)[op - OP_LT],
+                       x.part[0], y.part[0]);
+    Val *order =
+        call_rt("compareStrings", ARGS(x.part[DATA], x.part[LEN], y.part[DATA], y.part[LEN]));
     return compare(with_sign[op - OP_LT], order->part[0], ir_int(0));
 }
 
@@ -102,9 +107,13 @@ Value hash_of(Val key, Value seed) {
     if (t->kind == TYPE_INTERFACE)
         return call_rt("hashInterface", ARGS(dynamic_type(key), key.part[WORD], seed))->part[0];
     if (type_is(t, IS_FLOAT))
-        return call_rt("hashFloat", ARGS(LLVMBuildFPCast(B, first, LLVMDoubleType(), ""), seed))->part[0];
+        return call_rt("hashFloat", ARGS(LLVMBuildFPCast(B, first, LLVMDoubleType(), ""), seed))
+            ->part[0];
     if (t->kind != TYPE_STRUCT && t->kind != TYPE_ARRAY)
-        return call_rt("hashWord", ARGS(has_pointers(t) ? LLVMBuildPtrToInt(B, first, I64, "") : as_int64(key), seed))->part[0];
+        return call_rt("hashWord",
+                       ARGS(has_pointers(t) ? LLVMBuildPtrToInt(B, first, I64, "") : as_int64(key),
+                            seed))
+            ->part[0];
     for (int64_t i = 0; i < member_count(t); i++)
         seed = is_blank_member(t, i) ? seed : hash_of(member_of(key, i), seed);
     return seed;

@@ -31,7 +31,8 @@ void build_composite(Slot zeroed, Expr *e) {
 }
 
 Val make_map(Type *t, Value hint) {
-    return hint ? *call_rt_generic("newMapWithHint", t, (Values){&hint, 1, 1}) : *call_rt("newMap", NULL, 0);
+    return hint ? *call_rt_generic("newMapWithHint", t, (Values){&hint, 1, 1})
+                : *call_rt("newMap", NULL, 0);
 }
 
 // Many entries go through two arrays, so that the code stays small.
@@ -55,14 +56,17 @@ static Val lower_map_literal(Expr *e) {
     build_composite(key_array, &keys);
     build_composite(value_array, &values);
     Value count = ir_int(e->list.count);
-    return *call_rt_generic("mapOf", t, (Values){ARGS(key_array.address, count, count, value_array.address, count, count)});
+    return *call_rt_generic(
+        "mapOf", t,
+        (Values){ARGS(key_array.address, count, count, value_array.address, count, count)});
 }
 
 Val lower_composite(Expr *e) {
     Type *t = underlying(e->type);
     if (t->kind == TYPE_MAP)
         return lower_map_literal(e);
-    Slot slot = t->kind == TYPE_SLICE ? allocate(array_of(t->elem, e->index), e->on_heap) : allocate(t, false);
+    Slot slot = t->kind == TYPE_SLICE ? allocate(array_of(t->elem, e->index), e->on_heap)
+                                      : allocate(t, false);
     build_composite(slot, e);
     if (t->kind == TYPE_SLICE)
         return (Val){t, {slot.address, ir_int(e->index), ir_int(e->index)}};

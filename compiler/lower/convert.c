@@ -3,8 +3,10 @@
 #include "compiler/target.h"
 
 static Value truncate_float(Value x, bool is_wide) {
-    Value vector = LLVMBuildInsertElement(B, LLVMGetPoison(LLVMVectorType(LLVMDoubleType(), 2)), x, ir_int(0), "");
-    return ir_call_named(B, is_wide ? I64 : LLVMInt32Type(), is_wide ? TARGET_FLOAT_TO_INT64 : TARGET_FLOAT_TO_INT32, &vector, 1);
+    Value vector = LLVMBuildInsertElement(B, LLVMGetPoison(LLVMVectorType(LLVMDoubleType(), 2)), x,
+                                          ir_int(0), "");
+    return ir_call_named(B, is_wide ? I64 : LLVMInt32Type(),
+                         is_wide ? TARGET_FLOAT_TO_INT64 : TARGET_FLOAT_TO_INT32, &vector, 1);
 }
 
 static Value float_to_integer(Value x, Type *to) {
@@ -14,14 +16,16 @@ static Value float_to_integer(Value x, Type *to) {
     if (size_of(to) < 8 || !is_unsigned)
         return LLVMBuildIntCast2(B, n, scalar_type(to), true, "");
     Value top = LLVMConstReal(LLVMDoubleType(), 0x1p63); // the instruction is signed
-    Value above = LLVMBuildOr(B, truncate_float(LLVMBuildFSub(B, x, top, ""), true), ir_int(INT64_MIN), "");
+    Value above =
+        LLVMBuildOr(B, truncate_float(LLVMBuildFSub(B, x, top, ""), true), ir_int(INT64_MIN), "");
     return LLVMBuildSelect(B, LLVMBuildFCmp(B, LLVMRealOLT, x, top, ""), n, above, "");
 }
 
 static Value convert_number(Val v, Type *to) {
     bool is_signed = !type_is(v.type, IS_UNSIGNED);
     if (type_is(v.type, IS_FLOAT))
-        return type_is(to, IS_FLOAT) ? LLVMBuildFPCast(B, v.part[0], scalar_type(to), "") : float_to_integer(v.part[0], to);
+        return type_is(to, IS_FLOAT) ? LLVMBuildFPCast(B, v.part[0], scalar_type(to), "")
+                                     : float_to_integer(v.part[0], to);
     if (type_is(to, IS_FLOAT))
         return (is_signed ? LLVMBuildSIToFP : LLVMBuildUIToFP)(B, v.part[0], scalar_type(to), "");
     return LLVMBuildIntCast2(B, v.part[0], scalar_type(to), is_signed, "");
@@ -36,7 +40,8 @@ static Val convert_slice(Val v, Type *to) {
         return *call_rt(has_bytes(v.type) ? "bytesToString" : "runesToString", v.part, 3);
     Type *array = to->kind == TYPE_POINTER ? underlying(to->elem) : to;
     Value length = ir_int(array->length);
-    panic_if(compare(LLVMIntULT, v.part[LEN], length), "panicSliceToArray", ARGS(v.part[LEN], length));
+    panic_if(compare(LLVMIntULT, v.part[LEN], length), "panicSliceToArray",
+             ARGS(v.part[LEN], length));
     return array == to ? load(slot_at(to, v.part[DATA])) : v;
 }
 
@@ -57,12 +62,14 @@ Val lower_conversion(Expr *e) {
     if (to->kind == TYPE_STRING)
         return *call_rt("runeToString", ARGS(as_int64(v)));
     if (from->kind == TYPE_UINTPTR || to->kind == TYPE_UINTPTR)
-        return scalar(to, (to->kind == TYPE_UINTPTR ? LLVMBuildPtrToInt : LLVMBuildIntToPtr)(B, v.part[0], scalar_type(to), ""));
+        return scalar(to, (to->kind == TYPE_UINTPTR ? LLVMBuildPtrToInt : LLVMBuildIntToPtr)(
+                              B, v.part[0], scalar_type(to), ""));
     return v;
 }
 
 Val lower_transient(Expr *e) {
-    if (e->kind != EXPR_CONVERT || e->back_end || kind_of(e->type) != TYPE_STRING || !has_bytes(e->x->type))
+    if (e->kind != EXPR_CONVERT || e->back_end || kind_of(e->type) != TYPE_STRING ||
+        !has_bytes(e->x->type))
         return lower_expr(e);
     Val bytes = lower_expr(e->x);
     bytes.type = e->type;

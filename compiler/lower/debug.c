@@ -19,7 +19,9 @@ static LLVMMetadataRef file_of(Source *source) {
     if (!source->back_end) {
         char *whole = realpath(source->path, NULL);
         bool is_library = strncmp(source->path, library_folder, prefix) == 0;
-        source->back_end = file_named(is_library ? arena_printf("stdlib%s", source->path + prefix) : whole ? whole : source->path);
+        source->back_end = file_named(is_library ? arena_printf("stdlib%s", source->path + prefix)
+                                      : whole    ? whole
+                                                 : source->path);
         free(whole);
     }
     return source->back_end;
@@ -35,15 +37,19 @@ void begin_debug_info(void) {
     add_module_flag("Debug Info Version", (int)LLVMDebugMetadataVersion());
     add_module_flag("Dwarf Version", 4);
     bool names_every_function = true; // LLVM calls this "for profiling"
-    LLVMDIBuilderCreateCompileUnit(debug, LLVMDWARFSourceLanguageC, file_named("golet"), "golet", 5, lowering.optimise, "", 0, 0, "", 0,
-                                   LLVMDWARFEmissionLineTablesOnly, 0, false, names_every_function, "", 0, "", 0);
+    LLVMDIBuilderCreateCompileUnit(
+        debug, LLVMDWARFSourceLanguageC, file_named("golet"), "golet", 5, lowering.optimise, "", 0,
+        0, "", 0, LLVMDWARFEmissionLineTablesOnly, 0, false, names_every_function, "", 0, "", 0);
 }
 
 void begin_debug_function(Value code, const char *name, Pos pos) {
     Place place = place_of(pos);
     scope_file = file_of(place.source);
-    LLVMMetadataRef type = LLVMDIBuilderCreateSubroutineType(debug, scope_file, NULL, 0, LLVMDIFlagZero);
-    scope = LLVMDIBuilderCreateFunction(debug, scope_file, name, strlen(name), "", 0, scope_file, place.line, type, false, true, place.line, LLVMDIFlagZero, lowering.optimise);
+    LLVMMetadataRef type =
+        LLVMDIBuilderCreateSubroutineType(debug, scope_file, NULL, 0, LLVMDIFlagZero);
+    scope = LLVMDIBuilderCreateFunction(debug, scope_file, name, strlen(name), "", 0, scope_file,
+                                        place.line, type, false, true, place.line, LLVMDIFlagZero,
+                                        lowering.optimise);
     LLVMSetSubprogram(code, scope);
     set_position(pos);
 }
@@ -51,8 +57,10 @@ void begin_debug_function(Value code, const char *name, Pos pos) {
 void set_position(Pos pos) {
     Place place = place_of(pos);
     LLVMMetadataRef file = file_of(place.source); // a package's initialiser spans its files
-    LLVMMetadataRef in = file == scope_file ? scope : LLVMDIBuilderCreateLexicalBlockFile(debug, scope, file, 0);
-    LLVMSetCurrentDebugLocation2(B, LLVMDIBuilderCreateDebugLocation(LLVMGetGlobalContext(), place.line, 0, in, NULL));
+    LLVMMetadataRef in =
+        file == scope_file ? scope : LLVMDIBuilderCreateLexicalBlockFile(debug, scope, file, 0);
+    LLVMSetCurrentDebugLocation2(
+        B, LLVMDIBuilderCreateDebugLocation(LLVMGetGlobalContext(), place.line, 0, in, NULL));
 }
 
 void end_debug_info(void) {

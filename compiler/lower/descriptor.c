@@ -61,14 +61,16 @@ static Value method_code(Type *t, Selection *method) {
     static Map wrappers;
     if (method->method && method->method->receiver == t && t->kind == TYPE_POINTER)
         return code_of(function_of(method->method));
-    const void *key = intern_key((const void *[]){t, method->name, method->package}, 3 * sizeof key);
+    const void *key =
+        intern_key((const void *[]){t, method->name, method->package}, 3 * sizeof key);
     if (!map_get(&wrappers, key))
         map_put(&wrappers, key, code_of(interface_wrapper(t, method)));
     return map_get(&wrappers, key);
 }
 
 static Value method_id(const Selection *method) {
-    const char *name = arena_printf("method:%s.%s:%s", method->package ? method->package->path : "", method->name, styled_type(method->type, FOR_LINKER));
+    const char *name = arena_printf("method:%s.%s:%s", method->package ? method->package->path : "",
+                                    method->name, styled_type(method->type, FOR_LINKER));
     Value id = LLVMGetNamedGlobal(lowering.module, name);
     if (!id) {
         id = add_merged(name, memory_type(basic_type(TYPE_STRING)), true);
@@ -113,7 +115,8 @@ bool is_plain(Type *t) {
 // The library package whose object holds t's descriptor, if one does.
 static Package *home_of(Type *t) {
     t = t->kind == TYPE_POINTER ? t->elem : t;
-    bool has_home = t->kind == TYPE_NAMED && t->args.count == 0 && t->object->is_global && t->object->package->is_library;
+    bool has_home = t->kind == TYPE_NAMED && t->args.count == 0 && t->object->is_global &&
+                    t->object->package->is_library;
     return has_home ? t->object->package : NULL;
 }
 
@@ -124,7 +127,8 @@ Value descriptor_of(Type *t) {
         return descriptor;
     const char *name = arena_printf("type:%s", styled_type(t, FOR_LINKER));
     LLVMTypeRef type = memory_type(support("Type")->type);
-    descriptor = home_of(t) ? add_global(name, type, LLVMExternalLinkage, true) : add_merged(name, type, true);
+    descriptor = home_of(t) ? add_global(name, type, LLVMExternalLinkage, true)
+                            : add_merged(name, type, true);
     if (!home_of(t) || home_of(t) == lowering.library)
         PUSH(lowering.descriptors, t);
     map_put(&known, t, descriptor);
@@ -153,7 +157,8 @@ static Value record(const char *name, const Setting *settings, int count) {
 static Value static_slice(Values elements) {
     if (elements.count == 0)
         return NULL;
-    Value array = static_data(LLVMConstArray2(LLVMTypeOf(elements.at[0]), elements.at, elements.count), true);
+    Value array =
+        static_data(LLVMConstArray2(LLVMTypeOf(elements.at[0]), elements.at, elements.count), true);
     return LLVMConstStruct(ARGS(array, ir_int(elements.count), ir_int(elements.count)), false);
 }
 
@@ -166,17 +171,28 @@ void fill_descriptor(Type *t) {
     Values fields = {0}, methods = {0};
     for (int i = 0; u->kind == TYPE_STRUCT && i < u->fields.count; i++) {
         Field field = u->fields.at[i];
-        PUSH(fields, RECORD("Field", {"Name", static_string(field.name)}, {"Type", descriptor_of(field.type)}, {"Offset", ir_int(offset_of(u, i))}, {"Exported", byte(!field.package)}, {"Embedded", byte(field.embedded)}));
+        PUSH(fields,
+             RECORD("Field", {"Name", static_string(field.name)},
+                    {"Type", descriptor_of(field.type)}, {"Offset", ir_int(offset_of(u, i))},
+                    {"Exported", byte(!field.package)}, {"Embedded", byte(field.embedded)}));
     }
     Selections set = method_set(t);
     FOR_EACH(method, set)
-        PUSH(methods, RECORD("Method", {"ID", method_id(method)}, {"Code", is_interface(t) ? NULL : method_code(t, method)}));
+        PUSH(methods, RECORD("Method", {"ID", method_id(method)},
+                             {"Code", is_interface(t) ? NULL : method_code(t, method)}));
     bool has_elem = u->kind >= TYPE_POINTER && u->kind <= TYPE_CHAN;
     // rt's kinds are in the order of ours, less the untyped ones.
-    int kind = u->kind < TYPE_POINTER ? u->kind : u->kind - TYPE_POINTER + const_bits(support("Pointer")->value);
+    int kind = u->kind < TYPE_POINTER
+                   ? u->kind
+                   : u->kind - TYPE_POINTER + const_bits(support("Pointer")->value);
     LLVMSetInitializer(descriptor_of(t),
-        RECORD("Type", {"Name", static_string(styled_type(t, FOR_REFLECT))}, {"Size", ir_int(size_of(t))}, {"Kind", byte(kind)},
-               {"Comparable", byte(is_comparable(t))}, {"Plain", byte(is_plain(t))}, {"Layout", u->kind == TYPE_ARRAY ? NULL : layout_of(t)},
-               {"Elem", has_elem ? descriptor_of(u->elem) : NULL}, {"Key", u->kind == TYPE_MAP ? descriptor_of(u->key) : NULL},
-               {"Len", u->kind == TYPE_ARRAY ? ir_int(u->length) : NULL}, {"Fields", static_slice(fields)}, {"Methods", static_slice(methods)}));
+                       RECORD("Type", {"Name", static_string(styled_type(t, FOR_REFLECT))},
+                              {"Size", ir_int(size_of(t))}, {"Kind", byte(kind)},
+                              {"Comparable", byte(is_comparable(t))}, {"Plain", byte(is_plain(t))},
+                              {"Layout", u->kind == TYPE_ARRAY ? NULL : layout_of(t)},
+                              {"Elem", has_elem ? descriptor_of(u->elem) : NULL},
+                              {"Key", u->kind == TYPE_MAP ? descriptor_of(u->key) : NULL},
+                              {"Len", u->kind == TYPE_ARRAY ? ir_int(u->length) : NULL},
+                              {"Fields", static_slice(fields)},
+                              {"Methods", static_slice(methods)}));
 }

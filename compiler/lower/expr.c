@@ -19,8 +19,9 @@ void hoist(Expr *e) {
         return;
     if (!is_logical(e))
         visit_expr_children(e, &(Visitor){hoist_child});
-    if (is_logical(e) || e->kind == EXPR_CALL || e->kind == EXPR_BUILTIN || e->kind == EXPR_RECEIVE ||
-        e->kind == EXPR_SLICE || e->kind == EXPR_ASSERT || e->kind == EXPR_NOT_NIL)
+    if (is_logical(e) || e->kind == EXPR_CALL || e->kind == EXPR_BUILTIN ||
+        e->kind == EXPR_RECEIVE || e->kind == EXPR_SLICE || e->kind == EXPR_ASSERT ||
+        e->kind == EXPR_NOT_NIL)
         lower_values(e);
 }
 
@@ -36,15 +37,18 @@ Val *pair_of(Val value, Value ok) {
 static bool is_in_memory(const Expr *e) {
     if (e->kind == EXPR_SELECTOR || (e->kind == EXPR_INDEX && kind_of(e->x->type) == TYPE_ARRAY))
         return e->kind == EXPR_INDEX || is_in_memory(e->x);
-    return e->kind == EXPR_LOCAL || e->kind == EXPR_DEREF || (e->kind == EXPR_NAME && e->object->kind == OBJECT_VAR) ||
+    return e->kind == EXPR_LOCAL || e->kind == EXPR_DEREF ||
+           (e->kind == EXPR_NAME && e->object->kind == OBJECT_VAR) ||
            (e->kind == EXPR_INDEX && kind_of(e->x->type) != TYPE_MAP);
 }
 
 // A scalar that goroutines plainly share is read and written as the program says, so that a race
 // in a lecture shows up as one.
 static Slot global_slot(Object *variable) {
-    bool is_racy = variable->is_assigned && lowering.is_concurrent && !variable->package->is_library;
-    return (Slot){variable->type, global_address(variable), "variable", is_racy && type_is(variable->type, IS_NUMERIC | IS_BOOLEAN)};
+    bool is_racy =
+        variable->is_assigned && lowering.is_concurrent && !variable->package->is_library;
+    return (Slot){variable->type, global_address(variable), "variable",
+                  is_racy && type_is(variable->type, IS_NUMERIC | IS_BOOLEAN)};
 }
 
 Slot lower_slot(Expr *e) {

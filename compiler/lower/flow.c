@@ -31,7 +31,8 @@ Block begin_if(Value condition) {
 }
 
 Block begin_unlikely_if(Value condition) {
-    return begin_if(ir_call_named(B, LLVMInt1Type(), "llvm.expect.i1", ARGS(condition, ir_bool(false))));
+    return begin_if(
+        ir_call_named(B, LLVMInt1Type(), "llvm.expect.i1", ARGS(condition, ir_bool(false))));
 }
 
 Block begin_else(Block otherwise) {

@@ -3,13 +3,15 @@
 
 #include "compiler/lower/lower.h"
 
-Value call_runtime(const char *stub, const char *function, LLVMTypeRef result, Value *args, int count) {
+Value call_runtime(const char *stub, const char *function, LLVMTypeRef result, Value *args,
+                   int count) {
     LLVMTypeRef untyped = LLVMFunctionType(LLVMVoidType(), NULL, 0, false);
     Values all = {0};
     if (stub)
         PUSH(all, ir_function(lowering.module, function, untyped));
     for (int i = 0; i < count; i++)
-        PUSH(all, LLVMTypeOf(args[i]) == LLVMInt1Type() ? LLVMBuildZExt(B, args[i], I64, "") : args[i]);
+        PUSH(all,
+             LLVMTypeOf(args[i]) == LLVMInt1Type() ? LLVMBuildZExt(B, args[i], I64, "") : args[i]);
     Value callee = ir_function(lowering.module, stub ? stub : function, untyped);
     ir_add_string_attribute(callee, "thunk", ""); // each call has a signature of its own
     Value call = ir_call(B, result, callee, all.at, all.count);
@@ -34,7 +36,10 @@ static Value atomic_operation(const char *name, Type *t, const Value *args) {
     static const struct {
         const char *name;
         LLVMAtomicRMWBinOp op;
-    } updates[] = {{"swap", LLVMAtomicRMWBinOpXchg}, {"add", LLVMAtomicRMWBinOpAdd}, {"and", LLVMAtomicRMWBinOpAnd}, {"or", LLVMAtomicRMWBinOpOr}};
+    } updates[] = {{"swap", LLVMAtomicRMWBinOpXchg},
+                   {"add", LLVMAtomicRMWBinOpAdd},
+                   {"and", LLVMAtomicRMWBinOpAnd},
+                   {"or", LLVMAtomicRMWBinOpOr}};
     LLVMAtomicOrdering order = LLVMAtomicOrderingSequentiallyConsistent;
     check_not_nil(args[0]);
     for (int i = 0; i < COUNT(updates); i++) {
@@ -47,8 +52,11 @@ static Value atomic_operation(const char *name, Type *t, const Value *args) {
         return store;
     }
     if (strcmp(name, "cas") == 0)
-        return LLVMBuildExtractValue(B, LLVMBuildAtomicCmpXchg(B, args[0], args[1], args[2], order, order, false), 1, "");
-    return atomic(strcmp(name, "load") == 0 ? LLVMBuildLoad2(B, scalar_type(t), args[0], "") : LLVMBuildStore(B, args[1], args[0]), size_of(t));
+        return LLVMBuildExtractValue(
+            B, LLVMBuildAtomicCmpXchg(B, args[0], args[1], args[2], order, order, false), 1, "");
+    return atomic(strcmp(name, "load") == 0 ? LLVMBuildLoad2(B, scalar_type(t), args[0], "")
+                                            : LLVMBuildStore(B, args[1], args[0]),
+                  size_of(t));
 }
 
 // One bit for each of 16 bytes, set if it compares so with `byte`.
@@ -57,15 +65,21 @@ static Value byte_mask(LLVMIntPredicate predicate, Value address, Value byte) {
     Value bytes = LLVMBuildLoad2(B, vector, address, "");
     LLVMSetAlignment(bytes, 1);
     Value first = LLVMBuildInsertElement(B, LLVMGetPoison(vector), byte, ir_int(0), "");
-    Value all = LLVMBuildShuffleVector(B, first, first, LLVMConstNull(LLVMVectorType(LLVMInt32Type(), 16)), "");
-    return LLVMBuildZExt(B, LLVMBuildBitCast(B, compare(predicate, bytes, all), LLVMInt16Type(), ""), LLVMInt32Type(), "");
+    Value all = LLVMBuildShuffleVector(B, first, first,
+                                       LLVMConstNull(LLVMVectorType(LLVMInt32Type(), 16)), "");
+    return LLVMBuildZExt(B,
+                         LLVMBuildBitCast(B, compare(predicate, bytes, all), LLVMInt16Type(), ""),
+                         LLVMInt32Type(), "");
 }
 
 static Value multiply_wide(Value x, Value y, LLVMTypeRef pair) {
     LLVMTypeRef wide = LLVMInt128Type();
-    Value product = LLVMBuildMul(B, LLVMBuildZExt(B, x, wide, ""), LLVMBuildZExt(B, y, wide, ""), "");
-    Value high = LLVMBuildTrunc(B, LLVMBuildLShr(B, product, LLVMConstInt(wide, 64, false), ""), I64, "");
-    return LLVMBuildInsertValue(B, LLVMBuildInsertValue(B, LLVMGetPoison(pair), high, 0, ""), LLVMBuildTrunc(B, product, I64, ""), 1, "");
+    Value product =
+        LLVMBuildMul(B, LLVMBuildZExt(B, x, wide, ""), LLVMBuildZExt(B, y, wide, ""), "");
+    Value high =
+        LLVMBuildTrunc(B, LLVMBuildLShr(B, product, LLVMConstInt(wide, 64, false), ""), I64, "");
+    return LLVMBuildInsertValue(B, LLVMBuildInsertValue(B, LLVMGetPoison(pair), high, 0, ""),
+                                LLVMBuildTrunc(B, product, I64, ""), 1, "");
 }
 
 static Value as_volatile(Value access) {
@@ -120,8 +134,11 @@ Val *call_foreign(Function *f, Values args) {
     Name name = func_directive(func, "intrinsic");
     if (name)
         return unpack_results(intrinsic(name, signature, result, args), signature->results);
-    const char *stub = (name = func_directive(func, "mcall")) ? "golet_mcall" : (name = func_directive(func, "ccall")) ? "golet_ccall" : NULL;
-    Value call = call_runtime(stub, stub ? name : func_directive(func, "leaf"), result, args.at, args.count);
+    const char *stub = (name = func_directive(func, "mcall"))   ? "golet_mcall"
+                       : (name = func_directive(func, "ccall")) ? "golet_ccall"
+                                                                : NULL;
+    Value call =
+        call_runtime(stub, stub ? name : func_directive(func, "leaf"), result, args.at, args.count);
     if (func_directive(func, "pure")) {
         ir_add_attribute(call, LLVMAttributeFunctionIndex, "memory", MEMORY_NONE);
         ir_add_flag(call, "willreturn");

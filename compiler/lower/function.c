@@ -10,8 +10,10 @@ static bool is_indirect(const Variable *v) {
 
 Slot variable_slot(Variable *v) {
     Value address = is_indirect(v) ? LLVMBuildLoad2(B, PTR, v->address, "") : v->address;
-    bool is_racy = v->original->is_shared && lowering.is_concurrent && !v->owner->package->is_library;
-    return (Slot){v->type, address, "variable", is_racy && type_is(v->type, IS_NUMERIC | IS_BOOLEAN)};
+    bool is_racy =
+        v->original->is_shared && lowering.is_concurrent && !v->owner->package->is_library;
+    return (Slot){v->type, address, "variable",
+                  is_racy && type_is(v->type, IS_NUMERIC | IS_BOOLEAN)};
 }
 
 static void place_variable(Variable *v, Value address) {
@@ -45,9 +47,11 @@ static int first_capture(const Function *f) {
 static Type *closure_type(const Function *f) {
     Fields fields = {0};
     for (int i = 0; i < first_capture(f); i++)
-        PUSH(fields, ((Field){intern("closure"), .type = basic_type(i ? TYPE_UNSAFE_POINTER : TYPE_UINTPTR)}));
+        PUSH(fields, ((Field){intern("closure"),
+                              .type = basic_type(i ? TYPE_UNSAFE_POINTER : TYPE_UINTPTR)}));
     FOR_EACH(v, f->captures)
-        PUSH(fields, ((Field){intern("captured"), .type = is_by_reference(v) ? pointer_to(v->type) : v->type}));
+        PUSH(fields, ((Field){intern("captured"),
+                              .type = is_by_reference(v) ? pointer_to(v->type) : v->type}));
     return struct_of(fields);
 }
 
@@ -64,7 +68,8 @@ Val lower_closure(Expr *literal) {
         return scalar(literal->type, function_value(f));
     LIST(Val) values = {0};
     FOR_EACH(e, literal->list)
-        PUSH(values, is_by_reference(f->captures.at[e_index]) ? scalar(NULL, lower_slot(e).address) : lower_expr(e));
+        PUSH(values, is_by_reference(f->captures.at[e_index]) ? scalar(NULL, lower_slot(e).address)
+                                                              : lower_expr(e));
     Slot closure = literal->on_heap ? allocate(closure_type(f), true) : temporary(closure_type(f));
     LLVMBuildStore(B, code_of(f), closure.address);
     FOR_EACH(value, values)
@@ -131,7 +136,9 @@ static void return_results(Function *f) {
     FOR_EACH(result, f->results) {
         Val value = load(variable_slot(result));
         if (f->signature.in_memory)
-            store(member_slot(slot_at(f->signature.in_memory, LLVMGetFirstParam(f->code)), result_index), value);
+            store(member_slot(slot_at(f->signature.in_memory, LLVMGetFirstParam(f->code)),
+                              result_index),
+                  value);
         else
             add_argument(&parts, value);
     }
@@ -154,7 +161,8 @@ void lower_function(Function *f) {
     if (!f->outer)
         analyse_escapes(f);
     lowering.function = f;
-    Value closure = begin_function(f->code, arena_printf("%s%s", f->name, f->is_wrapper ? WRAPPER_SUFFIX : ""), f->span.start);
+    Value closure = begin_function(
+        f->code, arena_printf("%s%s", f->name, f->is_wrapper ? WRAPPER_SUFFIX : ""), f->span.start);
     lowering.exit = new_block_named("exit");
     Values args = receive_arguments(f);
     unpack_closure(f, closure);

@@ -15,12 +15,15 @@ static void check_bound(Bound bound, LLVMIntPredicate fails, Value limit, const 
 }
 
 static Type *element_type(Type *t) {
-    return t->kind == TYPE_STRING ? basic_type(TYPE_UINT8) : t->kind == TYPE_POINTER ? underlying(t->elem)->elem : t->elem;
+    return t->kind == TYPE_STRING    ? basic_type(TYPE_UINT8)
+           : t->kind == TYPE_POINTER ? underlying(t->elem)->elem
+                                     : t->elem;
 }
 
 Slot index_slot(Expr *e) {
     Type *t = underlying(e->x->type);
-    Val x = t->kind == TYPE_ARRAY ? (Val){t, {lower_slot(e->x).address, ir_int(t->length)}} : lower_transient(e->x);
+    Val x = t->kind == TYPE_ARRAY ? (Val){t, {lower_slot(e->x).address, ir_int(t->length)}}
+                                  : lower_transient(e->x);
     Bound index = lower_bound(e->list.at[0]);
     set_position(e->pos);
     check_bound(index, LLVMIntUGE, x.part[LEN], "panicIndex");
@@ -48,7 +51,8 @@ Val *lower_map_index(Expr *e) {
 }
 
 Slot map_insert(Val map, Val key) {
-    return slot_at(underlying(map.type)->elem, call_rt_generic("mapInsert", map.type, map_and_key(map, key))->part[0]);
+    return slot_at(underlying(map.type)->elem,
+                   call_rt_generic("mapInsert", map.type, map_and_key(map, key))->part[0]);
 }
 
 Val lower_slice(Expr *e) {
@@ -58,7 +62,8 @@ Val lower_slice(Expr *e) {
         x.part[LEN] = ir_int(underlying(t->elem)->length);
     bool has_cap = t->kind == TYPE_SLICE, is_full = e->list.count == 3;
     Value limit = x.part[has_cap ? CAP : LEN];
-    Bound bounds[] = {{ir_int(0), ir_bool(true)}, {x.part[LEN], ir_bool(true)}, {limit, ir_bool(true)}};
+    Bound bounds[] = {
+        {ir_int(0), ir_bool(true)}, {x.part[LEN], ir_bool(true)}, {limit, ir_bool(true)}};
     FOR_EACH(bound, e->list)
         bounds[bound_index] = bound ? lower_bound(bound) : bounds[bound_index];
     Bound low = bounds[0], high = bounds[1], max = bounds[2];
@@ -76,9 +81,11 @@ Val lower_slice(Expr *e) {
         check_bound(low, LLVMIntUGT, high.value, is_full ? "panicSlice3Low" : "panicSliceLow");
 
     // With nothing left, the pointer stays put: past the end lies another object (invariant 5).
-    Value length = LLVMBuildNUWSub(B, high.value, low.value, ""), capacity = LLVMBuildNUWSub(B, max.value, low.value, "");
+    Value length = LLVMBuildNUWSub(B, high.value, low.value, ""),
+          capacity = LLVMBuildNUWSub(B, max.value, low.value, "");
     Value skipped = low.value;
     if (e->list.at[0])
         skipped = LLVMBuildSelect(B, LLVMBuildIsNull(B, capacity, ""), ir_int(0), skipped, "");
-    return (Val){e->type, {element_address(x.part[DATA], element_type(t), skipped), length, capacity}};
+    return (Val){e->type,
+                 {element_address(x.part[DATA], element_type(t), skipped), length, capacity}};
 }

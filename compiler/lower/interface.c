@@ -11,7 +11,8 @@ static bool is_one_pointer(Type *t) {
 
 static Value constant_box(Val v) {
     const Shape *shape = shape_of(v.type);
-    if (kind_of(v.type) != TYPE_STRING || !LLVMIsConstant(v.part[DATA]) || !LLVMIsConstant(v.part[LEN]))
+    if (kind_of(v.type) != TYPE_STRING || !LLVMIsConstant(v.part[DATA]) ||
+        !LLVMIsConstant(v.part[LEN]))
         return NULL;
     return static_data(LLVMConstStruct(v.part, shape->count, false), true);
 }
@@ -52,7 +53,8 @@ Value dynamic_type(Val interface) {
 static Value tab_for(Val v, Type *to) {
     if (underlying(v.type) == underlying(to))
         return v.part[TAB];
-    return has_methods(to) ? call_rt("findItab", ARGS(descriptor_of(to), dynamic_type(v)))->part[0] : dynamic_type(v);
+    return has_methods(to) ? call_rt("findItab", ARGS(descriptor_of(to), dynamic_type(v)))->part[0]
+                           : dynamic_type(v);
 }
 
 Val to_interface(Val v, Type *interface, bool on_heap) {
@@ -62,7 +64,8 @@ Val to_interface(Val v, Type *interface, bool on_heap) {
 }
 
 static Val unpack(Val interface, Type *t, Value tab) {
-    return is_interface(t) ? (Val){t, {tab, interface.part[WORD]}} : from_word(t, interface.part[WORD]);
+    return is_interface(t) ? (Val){t, {tab, interface.part[WORD]}}
+                           : from_word(t, interface.part[WORD]);
 }
 
 static Value holds(Val interface, Type *t, Value *tab) {
@@ -88,7 +91,8 @@ Val *lower_assertion(Expr *e) {
         return try_assertion(interface, e->type->results.at[0]);
     Value tab = NULL;
     Block next = begin_if(LLVMBuildNot(B, holds(interface, e->type, &tab), ""));
-    call_rt("panicAssertion", ARGS(descriptor_of(interface.type), dynamic_type(interface), descriptor_of(e->type)));
+    call_rt("panicAssertion",
+            ARGS(descriptor_of(interface.type), dynamic_type(interface), descriptor_of(e->type)));
     LLVMBuildUnreachable(B);
     end_if(next);
     return pair_of(unpack(interface, e->type, tab), NULL);

@@ -15,7 +15,7 @@ typedef struct {
     LLVMBuilderRef builder;
     Package *library; // the one being compiled, or NULL for a program
     bool optimise;
-    bool is_concurrent; // the program starts goroutines
+    bool is_concurrent;         // the program starts goroutines
     LIST(Function *) functions; // to be lowered
     Types descriptors;          // to be filled in
 
@@ -34,8 +34,8 @@ extern Lowering lowering;
 // A value of a small type is "flat": it is handled as its scalars, the leaves. A string is a
 // pointer and a length, and a struct has the leaves of its fields. Any other is handled by address.
 enum { MAX_LEAVES = 8 };
-enum { DATA, LEN, CAP };  // the parts of a string or a slice
-enum { TAB, WORD };       // and of an interface, where TAB is an itab, or the type if it has no methods
+enum { DATA, LEN, CAP }; // the parts of a string or a slice
+enum { TAB, WORD }; // and of an interface, where TAB is an itab, or the type if it has no methods
 
 typedef struct {
     Type *type;
@@ -94,8 +94,8 @@ Value current_g(void);
 // ---- Control flow (flow.c)
 
 Block new_block_named(const char *name);
-void continue_in(Block block); // falls into it
-void jump_to(Block block);     // what follows is dead
+void continue_in(Block block);   // falls into it
+void jump_to(Block block);       // what follows is dead
 Block begin_if(Value condition); // returns the block for begin_else or end_if
 Block begin_unlikely_if(Value condition);
 Block begin_else(Block otherwise);
@@ -130,10 +130,12 @@ Val *call_rt(const char *name, Value *args, int count);
 Val *call_rt_generic(const char *name, Type *map, Values args);
 Val *lower_call(Expr *e);
 Val *call_foreign(Function *f, Values args);
-Value call_runtime(const char *stub, const char *function, LLVMTypeRef result, Value *args, int count);
+Value call_runtime(const char *stub, const char *function, LLVMTypeRef result, Value *args,
+                   int count);
 Value call_memcmp(Value p, Value q, Value size);
 
-// ---- Expressions (expr.c, operator.c, compare.c, convert.c, interface.c, index.c, composite.c, builtin.c, chan.c)
+// ---- Expressions (expr.c, operator.c, compare.c, convert.c, interface.c, index.c, composite.c,
+// builtin.c, chan.c)
 
 void hoist(Expr *e);
 Val lower_expr(Expr *e); // once hoisted

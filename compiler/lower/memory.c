@@ -13,7 +13,8 @@
 
 static LLVMMetadataRef tag_node(const char *name, LLVMMetadataRef parent) {
     LLVMContextRef context = LLVMGetGlobalContext();
-    LLVMMetadataRef parts[] = {LLVMMDStringInContext2(context, name, strlen(name)), parent, LLVMValueAsMetadata(ir_int(0))};
+    LLVMMetadataRef parts[] = {LLVMMDStringInContext2(context, name, strlen(name)), parent,
+                               LLVMValueAsMetadata(ir_int(0))};
     return LLVMMDNodeInContext2(context, parts, parent ? 3 : 1);
 }
 
@@ -53,11 +54,13 @@ const char *member_container(Type *whole, int64_t index) {
 // ---- Addresses
 
 Value offset_by(Value address, int64_t bytes) {
-    return bytes ? LLVMBuildInBoundsGEP2(B, LLVMInt8Type(), address, ARGS(ir_int(bytes)), "") : address;
+    return bytes ? LLVMBuildInBoundsGEP2(B, LLVMInt8Type(), address, ARGS(ir_int(bytes)), "")
+                 : address;
 }
 
 Value element_address(Value base, Type *elem, Value index) {
-    return LLVMBuildInBoundsGEP2(B, LLVMArrayType2(LLVMInt8Type(), size_of(elem)), base, &index, 1, "");
+    return LLVMBuildInBoundsGEP2(B, LLVMArrayType2(LLVMInt8Type(), size_of(elem)), base, &index, 1,
+                                 "");
 }
 
 Slot slot_at(Type *t, Value address) {
@@ -72,19 +75,22 @@ Slot member_slot(Slot whole, int64_t index) {
     Type *t = underlying(whole.type);
     if (t->kind == TYPE_ARRAY)
         return element_slot(t->elem, whole.address, ir_int(index));
-    return (Slot){t->fields.at[index].type, offset_by(whole.address, offset_of(t, (int)index)), member_container(t, index)};
+    return (Slot){t->fields.at[index].type, offset_by(whole.address, offset_of(t, (int)index)),
+                  member_container(t, index)};
 }
 
 // ---- Loads and stores
 
 static void set_range(Value load, LLVMTypeRef type, uint64_t end) {
-    LLVMMetadataRef bounds[] = {LLVMValueAsMetadata(LLVMConstNull(type)), LLVMValueAsMetadata(LLVMConstInt(type, end, false))};
+    LLVMMetadataRef bounds[] = {LLVMValueAsMetadata(LLVMConstNull(type)),
+                                LLVMValueAsMetadata(LLVMConstInt(type, end, false))};
     ir_set_metadata(load, "range", LLVMMDNodeInContext2(LLVMGetGlobalContext(), bounds, 2));
 }
 
 static Value load_leaf(const Slot *from, const Leaf *leaf) {
     bool is_bool = leaf->type == LLVMInt1Type();
-    Value v = LLVMBuildLoad2(B, is_bool ? LLVMInt8Type() : leaf->type, offset_by(from->address, leaf->offset), "");
+    Value v = LLVMBuildLoad2(B, is_bool ? LLVMInt8Type() : leaf->type,
+                             offset_by(from->address, leaf->offset), "");
     tag_access(v, from, leaf);
     if (is_bool)
         set_range(v, LLVMInt8Type(), 2);
@@ -169,7 +175,8 @@ static Value allocator(void) {
     Value function = LLVMGetNamedFunction(lowering.module, HELPER_ALLOC);
     if (function)
         return function;
-    function = ir_function(lowering.module, HELPER_ALLOC, LLVMFunctionType(PTR, (LLVMTypeRef[]){PTR, I64}, 2, false));
+    function = ir_function(lowering.module, HELPER_ALLOC,
+                           LLVMFunctionType(PTR, (LLVMTypeRef[]){PTR, I64}, 2, false));
     ir_add_attribute(function, LLVMAttributeFunctionIndex, "allockind", ALLOCATES | ZEROED);
     ir_add_attribute(function, LLVMAttributeFunctionIndex, "memory", MEMORY_INACCESSIBLE);
     ir_add_string_attribute(function, "alloc-family", "golet");
@@ -191,7 +198,8 @@ Slot allocate(Type *t, bool on_heap) {
     while (size > ALLOC_INLINE_MAX && kind_of(elem) == TYPE_ARRAY)
         elem = underlying(elem)->elem; // its layout is much shorter
     if (elem != t)
-        return slot_at(t, call_rt("newarray", ARGS(layout_of(elem), ir_int(size / size_of(elem))))->part[0]);
+        return slot_at(
+            t, call_rt("newarray", ARGS(layout_of(elem), ir_int(size / size_of(elem))))->part[0]);
     Value rounded = ir_int((size + WORD_SIZE - 1) / WORD_SIZE * WORD_SIZE);
     return slot_at(t, ir_call(B, PTR, allocator(), ARGS(layout_of(t), rounded)));
 }

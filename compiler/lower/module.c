@@ -16,7 +16,8 @@ static bool has_directive(const Function *f, const char *name) {
 }
 
 static bool never_returns(const Function *f) {
-    return f->object && f->package == support("Type")->package && strncmp(f->object->name, "panic", 5) == 0;
+    return f->object && f->package == support("Type")->package &&
+           strncmp(f->object->name, "panic", 5) == 0;
 }
 
 static bool is_worth_inlining(Function *f) {
@@ -46,10 +47,13 @@ Value code_of(Function *f) {
         return f->code;
     f->signature = signature_of(types_of_variables(f->params), types_of_variables(f->results));
     f->code = declare_function(f->symbol, f->signature);
-    bool is_exported = f->object && f->package->is_library && !f->object->origin && f->object->func->body;
+    bool is_exported =
+        f->object && f->package->is_library && !f->object->origin && f->object->func->body;
     bool is_elsewhere = is_exported && f->package != lowering.library;
     if (!is_elsewhere || is_worth_inlining(f)) {
-        LLVMSetLinkage(f->code, is_elsewhere ? LLVMAvailableExternallyLinkage : is_exported ? LLVMExternalLinkage : LLVMInternalLinkage);
+        LLVMSetLinkage(f->code, is_elsewhere  ? LLVMAvailableExternallyLinkage
+                                : is_exported ? LLVMExternalLinkage
+                                              : LLVMInternalLinkage);
         PUSH(lowering.functions, f);
     }
     if (is_exported)
@@ -67,7 +71,8 @@ Value code_of(Function *f) {
 }
 
 static void begin_module(LLVMTargetMachineRef machine, Package *library, bool optimise) {
-    lowering = (Lowering){LLVMModuleCreateWithName(library ? library->path : "main"), LLVMCreateBuilder(), library, optimise};
+    lowering = (Lowering){LLVMModuleCreateWithName(library ? library->path : "main"),
+                          LLVMCreateBuilder(), library, optimise};
     char *triple = LLVMGetTargetMachineTriple(machine);
     LLVMSetTarget(lowering.module, triple);
     LLVMDisposeMessage(triple);
@@ -76,7 +81,8 @@ static void begin_module(LLVMTargetMachineRef machine, Package *library, bool op
 }
 
 static LLVMModuleRef finish_module(void) {
-    for (int filled = 0, lowered = 0; filled < lowering.descriptors.count || lowered < lowering.functions.count;) {
+    for (int filled = 0, lowered = 0;
+         filled < lowering.descriptors.count || lowered < lowering.functions.count;) {
         if (filled < lowering.descriptors.count)
             fill_descriptor(lowering.descriptors.at[filled++]);
         else
@@ -95,7 +101,7 @@ static Function *initialise(Package *package) {
     FOR_EACH(s, assignments->body) {
         if (s->lhs.count > 1 || !is_static(s->rhs.at[0]))
             PUSH(dynamic, s);
-        else if (!is_blank(s->lhs.at[0]))
+        else if (!is_blank(s->lhs.at[0]) && size_of(s->lhs.at[0]->type) > 0)
             LLVMSetInitializer(global_address(s->lhs.at[0]->object), static_value(s->rhs.at[0]));
     }
     assignments->body = dynamic;

@@ -22,8 +22,10 @@ static Value shift(Op op, Val x, Val y) {
         panic_if(compare(LLVMIntSLT, count, ir_int(0)), "panicShift", NULL, 0);
     Value is_small = compare(LLVMIntULE, count, last);
     if (op == OP_SHR && !type_is(x.type, IS_UNSIGNED))
-        return LLVMBuildAShr(B, x.part[0], LLVMBuildIntCast2(B, choose(is_small, count, last), type, false, ""), "");
-    Value shifted = LLVMBuildBinOp(B, op == OP_SHL ? LLVMShl : LLVMLShr, x.part[0], LLVMBuildIntCast2(B, count, type, false, ""), "");
+        return LLVMBuildAShr(
+            B, x.part[0], LLVMBuildIntCast2(B, choose(is_small, count, last), type, false, ""), "");
+    Value shifted = LLVMBuildBinOp(B, op == OP_SHL ? LLVMShl : LLVMLShr, x.part[0],
+                                   LLVMBuildIntCast2(B, count, type, false, ""), "");
     return choose(is_small, shifted, LLVMConstNull(type));
 }
 
@@ -48,7 +50,7 @@ static Value divide(Op op, Type *t, Value x, Value y) {
 Val apply_operator(Op op, Val x, Val y) {
     static const LLVMOpcode on_floats[] = {LLVMFAdd, LLVMFSub, LLVMFMul, LLVMFDiv};
     static const LLVMOpcode on_integers[] = {
-        [OP_ADD] = LLVMAdd, [OP_SUB] = LLVMSub, [OP_MUL] = LLVMMul, [OP_AND] = LLVMAnd,
+        [OP_ADD] = LLVMAdd, [OP_SUB] = LLVMSub, [OP_MUL] = LLVMMul,    [OP_AND] = LLVMAnd,
         [OP_OR] = LLVMOr,   [OP_XOR] = LLVMXor, [OP_AND_NOT] = LLVMAnd};
     Value a = x.part[0], b = y.part[0];
     if (type_is(x.type, IS_STRING))
@@ -59,7 +61,8 @@ Val apply_operator(Op op, Val x, Val y) {
         return scalar(x.type, shift(op, x, y));
     if (op == OP_DIV || op == OP_REM)
         return scalar(x.type, divide(op, x.type, a, b));
-    return scalar(x.type, LLVMBuildBinOp(B, on_integers[op], a, op == OP_AND_NOT ? LLVMBuildNot(B, b, "") : b, ""));
+    return scalar(x.type, LLVMBuildBinOp(B, on_integers[op], a,
+                                         op == OP_AND_NOT ? LLVMBuildNot(B, b, "") : b, ""));
 }
 
 static Val lower_logical(Expr *e) {
@@ -70,7 +73,8 @@ static Val lower_logical(Expr *e) {
     Block after = LLVMGetInsertBlock(B);
     end_if(join);
     Value result = LLVMBuildPhi(B, LLVMInt1Type(), "");
-    LLVMAddIncoming(result, (Value[]){ir_bool(e->op == OP_OR_OR), right}, (Block[]){before, after}, 2);
+    LLVMAddIncoming(result, (Value[]){ir_bool(e->op == OP_OR_OR), right}, (Block[]){before, after},
+                    2);
     return scalar(e->type, result);
 }
 

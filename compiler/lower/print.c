@@ -5,7 +5,11 @@ static Val append_operand(Val line, Val v) {
     Values args = {0};
     add_argument(&args, line);
     TypeKind kind = kind_of(v.type);
-    const char *function = kind == TYPE_BOOL ? "appendBool" : kind == TYPE_STRING ? "appendString" : kind == TYPE_SLICE ? "appendSlice" : kind == TYPE_INTERFACE ? "appendInterface" : "appendPointer";
+    const char *function = kind == TYPE_BOOL        ? "appendBool"
+                           : kind == TYPE_STRING    ? "appendString"
+                           : kind == TYPE_SLICE     ? "appendSlice"
+                           : kind == TYPE_INTERFACE ? "appendInterface"
+                                                    : "appendPointer";
     if (type_is(v.type, IS_INTEGER)) {
         function = type_is(v.type, IS_UNSIGNED) ? "appendUint" : "appendInt";
         PUSH(args, as_int64(v));

@@ -39,8 +39,11 @@ static void count_up(Stmt *s, Val limit, Type *elem, Value base) {
     Val i = load(counter);
     go_on_if(s, compare_values(OP_LT, i, limit));
     lower_round(s, i, wants(s, 1) ? load(element_slot(elem, base, i.part[0])) : i);
-    Value one = LLVMConstInt(scalar_type(i.type), 1, false); // i is below the limit, so this cannot wrap
-    store(counter, scalar(i.type, (type_is(i.type, IS_UNSIGNED) ? LLVMBuildNUWAdd : LLVMBuildNSWAdd)(B, i.part[0], one, "")));
+    Value one =
+        LLVMConstInt(scalar_type(i.type), 1, false); // i is below the limit, so this cannot wrap
+    store(counter,
+          scalar(i.type, (type_is(i.type, IS_UNSIGNED) ? LLVMBuildNUWAdd
+                                                       : LLVMBuildNSWAdd)(B, i.part[0], one, "")));
     end_loop(s, test);
 }
 
@@ -83,7 +86,8 @@ static void range_over_map(Stmt *s, Val map) {
     Block test = begin_loop();
     Val *entry = call_rt_generic("mapNext", t, (Values){&iterator, 1, 1});
     go_on_if(s, LLVMBuildIsNotNull(B, entry[0].part[0], ""));
-    lower_round(s, load(slot_at(t->key, entry[0].part[0])), load(slot_at(t->elem, entry[1].part[0])));
+    lower_round(s, load(slot_at(t->key, entry[0].part[0])),
+                load(slot_at(t->elem, entry[1].part[0])));
     end_loop(s, test);
 }
 

@@ -24,9 +24,13 @@ Value static_data(Value contents, bool is_constant) {
 Value global_address(Object *variable) {
     if (variable->back_end)
         return variable->back_end;
+    if (size_of(variable->type) == 0) // as in Go, all that has no size has one address
+        return global_address(support("zeroBase"));
     Package *package = variable->package;
     LLVMTypeRef type = memory_type(variable->type);
-    Value global = add_global(arena_printf("%s.%s", package->path, variable->name), type, package->is_library ? LLVMExternalLinkage : LLVMInternalLinkage, false);
+    Value global =
+        add_global(arena_printf("%s.%s", package->path, variable->name), type,
+                   package->is_library ? LLVMExternalLinkage : LLVMInternalLinkage, false);
     if (!package->is_library || package == lowering.library)
         LLVMSetInitializer(global, LLVMConstNull(type));
     return variable->back_end = global;
@@ -37,7 +41,9 @@ Value string_bytes(const Const *text) {
     const void *key = const_key(text);
     Value bytes = text->length ? map_get(&known, key) : ir_null();
     if (!bytes) {
-        bytes = static_data(LLVMConstStringInContext2(LLVMGetGlobalContext(), text->bytes, text->length, true), true);
+        bytes = static_data(
+            LLVMConstStringInContext2(LLVMGetGlobalContext(), text->bytes, text->length, true),
+            true);
         LLVMSetAlignment(bytes, 1);
         map_put(&known, key, bytes);
     }
@@ -69,7 +75,8 @@ static bool is_static_composite(const Expr *e) {
     enum { MAX_ZEROS = 256 }; // for each element that is written
     Type *t = underlying(e->type);
     int64_t length = t->kind == TYPE_ARRAY ? t->length : t->kind == TYPE_SLICE ? e->index : 0;
-    bool all = t->kind != TYPE_MAP && (e->list.count == 0 || length <= (int64_t)e->list.count * MAX_ZEROS);
+    bool all =
+        t->kind != TYPE_MAP && (e->list.count == 0 || length <= (int64_t)e->list.count * MAX_ZEROS);
     FOR_EACH(pair, e->list)
         all = all && is_static(pair->y);
     return all;
@@ -89,7 +96,8 @@ bool is_static(const Expr *e) {
         return e->x->kind == EXPR_NAME || (e->x->kind == EXPR_COMPOSITE && is_static(e->x));
     case EXPR_CONVERT:
         if (is_interface(e->type) && !is_interface(e->x->type))
-            return is_static(e->x) && (is_boxed(e->x->type) || size_of(e->x->type) == 0 || type_is(e->x->type, IS_INTEGER) || has_nil(e->x->type));
+            return is_static(e->x) && (is_boxed(e->x->type) || size_of(e->x->type) == 0 ||
+                                       type_is(e->x->type, IS_INTEGER) || has_nil(e->x->type));
         return underlying(e->type) == underlying(e->x->type) && is_static(e->x);
     default:
         return false;
@@ -106,9 +114,11 @@ static Value static_members(const Expr *e, Type *t) {
         members[pair->index] = static_value(pair->y);
     for (int64_t i = 0; i < count; i++) {
         if (!members[i])
-            members[i] = LLVMConstNull(t->kind == TYPE_ARRAY ? memory_type(t->elem) : LLVMStructGetTypeAtIndex(type, i));
+            members[i] = LLVMConstNull(t->kind == TYPE_ARRAY ? memory_type(t->elem)
+                                                             : LLVMStructGetTypeAtIndex(type, i));
     }
-    return t->kind == TYPE_ARRAY ? LLVMConstArray2(memory_type(t->elem), members, count) : LLVMConstStruct(members, count, false);
+    return t->kind == TYPE_ARRAY ? LLVMConstArray2(memory_type(t->elem), members, count)
+                                 : LLVMConstStruct(members, count, false);
 }
 
 static Value static_interface(const Expr *e) {
@@ -132,9 +142,14 @@ Value static_value(const Expr *e) {
     case EXPR_COMPOSITE:
         if (t->kind != TYPE_SLICE)
             return static_members(e, t);
-        return LLVMConstStruct(ARGS(static_data(static_members(e, array_of(t->elem, e->index)), false), ir_int(e->index), ir_int(e->index)), false);
+        return LLVMConstStruct(
+            ARGS(static_data(static_members(e, array_of(t->elem, e->index)), false),
+                 ir_int(e->index), ir_int(e->index)),
+            false);
     case EXPR_ADDRESS:
-        return e->x->kind == EXPR_NAME ? global_address(e->x->object) : static_data(static_value(e->x), false);
+        return e->x->kind == EXPR_NAME    ? global_address(e->x->object)
+               : size_of(e->x->type) == 0 ? temporary(e->x->type).address
+                                          : static_data(static_value(e->x), false);
     case EXPR_CONVERT:
         return underlying(e->x->type) == t ? static_value(e->x) : static_interface(e);
     default:

@@ -4,7 +4,8 @@
 Targets *targets_of(Stmt *s) {
     if (!s->back_end) {
         bool is_loop = s->kind == STMT_FOR || s->kind == STMT_RANGE;
-        s->back_end = NEW(Targets, new_block_named(s->label ? s->label->name : "done"), is_loop ? new_block_named("again") : NULL);
+        s->back_end = NEW(Targets, new_block_named(s->label ? s->label->name : "done"),
+                          is_loop ? new_block_named("again") : NULL);
     }
     return s->back_end;
 }
@@ -63,7 +64,8 @@ static Value case_holds(Expr *test, const Val *subject, Val *matched) {
 static void lower_switch(Stmt *s) {
     lower_stmt(s->next);
     Val subject = s->x ? evaluate(s->x) : (Val){0};
-    Block *bodies = arena_alloc((s->body.count + 1) * sizeof *bodies), fallback = targets_of(s)->leave;
+    Block *bodies = arena_alloc((s->body.count + 1) * sizeof *bodies),
+          fallback = targets_of(s)->leave;
     Val *matched = arena_alloc(s->body.count * sizeof *matched);
     FOR_EACH(clause, s->body) {
         bodies[clause_index] = new_block_named("case");
@@ -71,7 +73,8 @@ static void lower_switch(Stmt *s) {
         FOR_EACH(test, clause->rhs) {
             Block next = new_block_named("test");
             set_position(test->pos);
-            LLVMBuildCondBr(B, case_holds(test, s->x ? &subject : NULL, &matched[clause_index]), bodies[clause_index], next);
+            LLVMBuildCondBr(B, case_holds(test, s->x ? &subject : NULL, &matched[clause_index]),
+                            bodies[clause_index], next);
             continue_in(next);
         }
     }
@@ -80,7 +83,9 @@ static void lower_switch(Stmt *s) {
     FOR_EACH(clause, s->body) {
         continue_in(bodies[clause_index]);
         if (clause->lhs.count > 0)
-            assign(clause->lhs.at[0], clause->rhs.count == 1 && matched[clause_index].type ? matched[clause_index] : subject);
+            assign(clause->lhs.at[0], clause->rhs.count == 1 && matched[clause_index].type
+                                          ? matched[clause_index]
+                                          : subject);
         lowering.fallthrough = bodies[clause_index + 1];
         lower_body(clause->body);
         LLVMBuildBr(B, targets_of(s)->leave);

@@ -48,7 +48,8 @@ Shape *shape_of(Type *t) {
         if (t->kind == TYPE_SLICE)
             add_leaf(shape, (Leaf){2L * WORD_SIZE, I64, "cap"});
     } else if (t->kind != TYPE_TUPLE) {
-        add_leaf(shape, (Leaf){0, scalar_type(t), t->kind < TYPE_STRING ? type_string(t) : "pointer"});
+        add_leaf(shape,
+                 (Leaf){0, scalar_type(t), t->kind < TYPE_STRING ? type_string(t) : "pointer"});
     }
     return shape;
 }

@@ -9,7 +9,8 @@
 enum { FRAME_ALIGN = 8 };
 
 static bool is_lifetime_marker(Value instruction) {
-    return LLVMIsAIntrinsicInst(instruction) && strncmp(ir_name(LLVMGetCalledValue(instruction)), "llvm.lifetime.", 14) == 0;
+    return LLVMIsAIntrinsicInst(instruction) &&
+           strncmp(ir_name(LLVMGetCalledValue(instruction)), "llvm.lifetime.", 14) == 0;
 }
 
 // The optimiser may have raised an alloca's alignment, and then counts on it.
@@ -17,12 +18,15 @@ static Value aligned(LLVMBuilderRef b, Value address, int64_t align) {
     if (align <= FRAME_ALIGN)
         return address;
     Value negated = LLVMBuildNeg(b, LLVMBuildPtrToInt(b, address, LLVMInt64Type(), ""), "");
-    return LLVMBuildGEP2(b, LLVMInt8Type(), address, ARGS(LLVMBuildAnd(b, negated, ir_int(align - 1), "")), "");
+    return LLVMBuildGEP2(b, LLVMInt8Type(), address,
+                         ARGS(LLVMBuildAnd(b, negated, ir_int(align - 1), "")), "");
 }
 
 static int64_t room_for(Value alloca, LLVMTargetDataRef layout) {
-    int64_t size = (int64_t)LLVMABISizeOfType(layout, LLVMGetAllocatedType(alloca)), align = LLVMGetAlignment(alloca);
-    return (size + FRAME_ALIGN - 1) / FRAME_ALIGN * FRAME_ALIGN + (align > FRAME_ALIGN ? align - FRAME_ALIGN : 0);
+    int64_t size = (int64_t)LLVMABISizeOfType(layout, LLVMGetAllocatedType(alloca)),
+            align = LLVMGetAlignment(alloca);
+    return (size + FRAME_ALIGN - 1) / FRAME_ALIGN * FRAME_ALIGN +
+           (align > FRAME_ALIGN ? align - FRAME_ALIGN : 0);
 }
 
 void move_to_data_stack(LLVMBuilderRef b, Value function) {

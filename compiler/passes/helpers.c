@@ -80,34 +80,35 @@ static const char *pop_frame(void) {
 
 static const char *alloc(void) {
     _Static_assert(offsetof(Cursor, next) == 0, "the cursor's address is that of next");
-    return arena_printf(
-        DEFINE "ptr @" HELPER_ALLOC "(ptr %%layout, i64 %%size) alwaysinline {\n"
-               "  %%large = icmp ugt i64 %%size, %d\n"
-               "  br i1 %%large, label %%refill, label %%small\n"
-               "small:\n"
-               "  %%cursors = " LOAD_THREAD_LOCAL "\n"
-               "  %%offset.at = getelementptr i8, ptr %%layout, i64 %zu\n"
-               "  %%offset = load volatile i64, ptr %%offset.at\n"
-               "  %%cursor = getelementptr i8, ptr %%cursors, i64 %%offset\n"
-               "  %%next = load volatile ptr, ptr %%cursor\n"
-               "  %%end = getelementptr i8, ptr %%next, i64 %%size\n"
-               "  %%limit.at = getelementptr i8, ptr %%cursor, i64 %zu\n"
-               "  %%limit = load volatile ptr, ptr %%limit.at\n"
-               "  %%spent = icmp ugt ptr %%end, %%limit\n"
-               "  br i1 %%spent, label %%refill, label %%bump, !prof !0\n"
-               "bump:\n"
-               "  store volatile ptr %%end, ptr %%cursor\n"
-               "  ret ptr %%next\n"
-               "refill:\n"
-               "  %%object = call ptr @golet_mcall(ptr nest @newobject, ptr %%layout)\n"
-               "  ret ptr %%object\n"
-               "}\n",
-        ALLOC_INLINE_MAX, TARGET_LOAD_THREAD_LOCAL("golet_cursors"),
-        offsetof(Layout, cursor_offset), offsetof(Cursor, limit));
+    return arena_printf(DEFINE
+                        "ptr @" HELPER_ALLOC "(ptr %%layout, i64 %%size) alwaysinline {\n"
+                        "  %%large = icmp ugt i64 %%size, %d\n"
+                        "  br i1 %%large, label %%refill, label %%small\n"
+                        "small:\n"
+                        "  %%cursors = " LOAD_THREAD_LOCAL "\n"
+                        "  %%offset.at = getelementptr i8, ptr %%layout, i64 %zu\n"
+                        "  %%offset = load volatile i64, ptr %%offset.at\n"
+                        "  %%cursor = getelementptr i8, ptr %%cursors, i64 %%offset\n"
+                        "  %%next = load volatile ptr, ptr %%cursor\n"
+                        "  %%end = getelementptr i8, ptr %%next, i64 %%size\n"
+                        "  %%limit.at = getelementptr i8, ptr %%cursor, i64 %zu\n"
+                        "  %%limit = load volatile ptr, ptr %%limit.at\n"
+                        "  %%spent = icmp ugt ptr %%end, %%limit\n"
+                        "  br i1 %%spent, label %%refill, label %%bump, !prof !0\n"
+                        "bump:\n"
+                        "  store volatile ptr %%end, ptr %%cursor\n"
+                        "  ret ptr %%next\n"
+                        "refill:\n"
+                        "  %%object = call ptr @golet_mcall(ptr nest @newobject, ptr %%layout)\n"
+                        "  ret ptr %%object\n"
+                        "}\n",
+                        ALLOC_INLINE_MAX, TARGET_LOAD_THREAD_LOCAL("golet_cursors"),
+                        offsetof(Layout, cursor_offset), offsetof(Cursor, limit));
 }
 
 void link_helpers(LLVMModuleRef module) {
-    const char *text = arena_printf("%s%s%s%s%s", COMMON, poll(), push_frame(), pop_frame(), alloc());
+    const char *text =
+        arena_printf("%s%s%s%s%s", COMMON, poll(), push_frame(), pop_frame(), alloc());
     LLVMMemoryBufferRef buffer =
         LLVMCreateMemoryBufferWithMemoryRange(text, strlen(text), "helpers", true);
     LLVMModuleRef helpers;

@@ -29,7 +29,8 @@ static bool is_safe_point(Value i) {
     if (!ir_is_real_call(i))
         return false;
     const char *callee = ir_name(LLVMGetCalledValue(i));
-    return LLVMGetInstructionCallConv(i) != LLVMCCallConv || strcmp(callee, "golet_mcall") == 0 || strcmp(callee, "golet_try") == 0;
+    return LLVMGetInstructionCallConv(i) != LLVMCCallConv || strcmp(callee, "golet_mcall") == 0 ||
+           strcmp(callee, "golet_try") == 0;
 }
 
 static bool is_merge(Value v) {
@@ -52,7 +53,8 @@ static Value base_of(Pass *pass, Value v);
 // A phi or select of computed pointers gets a twin that merges their bases.
 static Value merge_bases(Pass *pass, Value merge) {
     LLVMPositionBuilderBefore(pass->b, merge);
-    Value twin = LLVMIsAPHINode(merge) ? LLVMBuildPhi(pass->b, ir_pointer_type(), "base") : LLVMInstructionClone(merge);
+    Value twin = LLVMIsAPHINode(merge) ? LLVMBuildPhi(pass->b, ir_pointer_type(), "base")
+                                       : LLVMInstructionClone(merge);
     map_put(&pass->bases, merge, twin);
     map_put(&pass->bases, twin, twin);
     if (!LLVMIsAPHINode(merge)) {
@@ -84,11 +86,14 @@ static bool comes_before(Pass *pass, Value a, Value b) {
 static void keep_up_to(Pass *pass, Value pointer, Value end) {
     Block block = LLVMGetInstructionParent(end);
     BlockInfo *info = map_get(&pass->blocks, block);
-    bool is_defined_here = LLVMIsAInstruction(pointer) && LLVMGetInstructionParent(pointer) == block;
+    bool is_defined_here =
+        LLVMIsAInstruction(pointer) && LLVMGetInstructionParent(pointer) == block;
     Value point = info->last_safe_point;
     while (point && !comes_before(pass, point, end))
         point = map_get(&pass->previous, point);
-    Value base = point && !(is_defined_here && !comes_before(pass, pointer, point)) ? base_of(pass, pointer) : NULL;
+    Value base = point && !(is_defined_here && !comes_before(pass, pointer, point))
+                     ? base_of(pass, pointer)
+                     : NULL;
     if (base && !LLVMIsConstant(base) && !(point == info->last_safe_point && info->kept == base)) {
         info->kept = point == info->last_safe_point ? base : info->kept;
         ir_position_before(pass->b, LLVMGetNextInstruction(point));
@@ -112,7 +117,8 @@ static void keep_while_live(Pass *pass, Value pointer) {
             keep_up_to(pass, pointer, user);
         for (unsigned i = 0; LLVMIsAPHINode(user) && i < LLVMCountIncoming(user); i++) {
             if (LLVMGetIncomingValue(user, i) == pointer)
-                keep_up_to(pass, pointer, LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(user, i)));
+                keep_up_to(pass, pointer,
+                           LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(user, i)));
         }
     }
 }
@@ -170,7 +176,8 @@ void insert_keep_alives(LLVMBuilderRef b, Value function) {
         }
         Value branch = LLVMGetBasicBlockTerminator(block);
         for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
-            PUSH(((BlockInfo *)map_get(&pass.blocks, LLVMGetSuccessor(branch, i)))->predecessors, block);
+            PUSH(((BlockInfo *)map_get(&pass.blocks, LLVMGetSuccessor(branch, i)))->predecessors,
+                 block);
     }
     FOR_EACH(pointer, pointers)
         keep_while_live(&pass, pointer);

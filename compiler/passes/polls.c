@@ -15,8 +15,8 @@ static bool needs_prologue_check(Value function) {
     FOR_BLOCKS(block, function) {
         FOR_INSTRUCTIONS(i, block) {
             // Even an intrinsic may become a call, and an alloca will call moredatastack.
-            if (++count > MAX_UNCHECKED_INSTRUCTIONS || LLVMIsACallInst(i) || LLVMIsAAllocaInst(i) ||
-                LLVMGetTypeKind(LLVMTypeOf(i)) == LLVMVectorTypeKind)
+            if (++count > MAX_UNCHECKED_INSTRUCTIONS || LLVMIsACallInst(i) ||
+                LLVMIsAAllocaInst(i) || LLVMGetTypeKind(LLVMTypeOf(i)) == LLVMVectorTypeKind)
                 return true;
         }
     }
@@ -24,7 +24,8 @@ static bool needs_prologue_check(Value function) {
 }
 
 static bool has_prologue_check(Value function) {
-    return LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, "split-stack", strlen("split-stack"));
+    return LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, "split-stack",
+                                         strlen("split-stack"));
 }
 
 void insert_prologue_check(LLVMBuilderRef b, Value function) {
@@ -48,7 +49,8 @@ static void insert_poll_before(LLVMBuilderRef b, Value branch) {
     ir_position_before(b, previous && LLVMIsACmpInst(previous) ? previous : branch);
     ir_call_named(b, LLVMVoidType(), HELPER_POLL, NULL, 0);
     // A stop pushes registers, for which the function must have made sure of room.
-    ir_add_string_attribute(LLVMGetBasicBlockParent(LLVMGetInstructionParent(branch)), "split-stack", "");
+    ir_add_string_attribute(LLVMGetBasicBlockParent(LLVMGetInstructionParent(branch)),
+                            "split-stack", "");
 }
 
 typedef struct {

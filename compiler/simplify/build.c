@@ -42,7 +42,8 @@ Expr *address_of(Expr *e) {
 
 Expr *call_of(Span span, Expr *function, Exprs args) {
     Types results = underlying(function->type)->results;
-    Expr *e = typed(EXPR_CALL, span, results.count == 1 ? results.at[0] : tuple_of(results), function);
+    Expr *e =
+        typed(EXPR_CALL, span, results.count == 1 ? results.at[0] : tuple_of(results), function);
     e->list = args;
     return e;
 }

@@ -58,7 +58,8 @@ static Expr *simplify_selector(Context *c, Expr *e) {
     if (e->x->mode == MODE_TYPE)
         return method_expression(c, concrete(c, e->x->type), s, concrete(c, e->type), e->span);
     Expr *x = simplify_expr(c, e->x);
-    return s->kind == SELECT_FIELD ? follow_path(x, s, e->pos) : method_value(c, receiver_for(x, s), s, e->span);
+    return s->kind == SELECT_FIELD ? follow_path(x, s, e->pos)
+                                   : method_value(c, receiver_for(x, s), s, e->span);
 }
 
 static bool is_method_call(const Expr *e) {

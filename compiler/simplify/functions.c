@@ -13,12 +13,16 @@
 #include "compiler/simplify/simplify.h"
 
 static const char *qualified_name(const Object *f, bool for_linker) {
-    const char *args = for_linker ? styled_type_args(f->type_args, FOR_LINKER) : f->origin ? "[...]" : "";
+    const char *args = for_linker  ? styled_type_args(f->type_args, FOR_LINKER)
+                       : f->origin ? "[...]"
+                                   : "";
     const char *path = f->package->path;
     if (!f->receiver)
         return arena_printf("%s.%s%s", path, f->name, args);
     bool is_pointer = f->receiver->kind == TYPE_POINTER;
-    return arena_printf(is_pointer ? "%s.(*%s%s).%s" : "%s.%s%s.%s", path, (is_pointer ? f->receiver->elem : f->receiver)->object->name, args, f->name);
+    return arena_printf(is_pointer ? "%s.(*%s%s).%s" : "%s.%s%s.%s", path,
+                        (is_pointer ? f->receiver->elem : f->receiver)->object->name, args,
+                        f->name);
 }
 
 static void add_variables(Context *c, Variables *list, Types types) {
@@ -37,7 +41,9 @@ Function *function_of(Object *object) {
     if (object->back_end)
         return object->back_end;
     object_type(object);
-    Function *f = object->back_end = NEW(Function, qualified_name(object, true), qualified_name(object, false), object, object->package, .span = object->func->span);
+    Function *f = object->back_end =
+        NEW(Function, qualified_name(object, true), qualified_name(object, false), object,
+            object->package, .span = object->func->span);
     FOR_EACH(init, object->package->inits) {
         if (init == object)
             f->symbol = f->name = arena_printf("%s.%d", f->name, init_index);
@@ -97,17 +103,20 @@ static Stmt *simplify_within_try(Context *c, Func *source, Variables inputs) {
 
 static void simplify_function(Context *c, Func *source, Variables inputs) {
     Span span = source->span;
-    Frame *frame = c->frame = NEW(Frame, .results = c->function->results);
+    Frame *frame = c->frame = NEW(Frame, .defer_frame = NULL);
+    frame->results = c->function->results;
     Stmts body = {0};
     if (source->uses_recover) {
-        Expr *taken = call_support(span, "takePanic", exprs_of(call_support(span, "ownCode", (Exprs){0})));
+        Expr *taken =
+            call_support(span, "takePanic", exprs_of(call_support(span, "ownCode", (Exprs){0})));
         frame->panic = new_variable(c, "panic", taken->type);
         PUSH(body, assignment(exprs_of(declaring(frame->panic, span)), exprs_of(taken)));
     }
     if (source->defers.count > 0) {
         frame->defer_frame = new_variable(c, "frame", support("deferFrame")->type);
         PUSH(body, assignment(exprs_of(declaring(frame->defer_frame, span)), (Exprs){0}));
-        PUSH(body, do_call(call_support(span, "pushFrame", exprs_of(address_of(local(c, frame->defer_frame, span))))));
+        PUSH(body, do_call(call_support(span, "pushFrame",
+                                        exprs_of(address_of(local(c, frame->defer_frame, span))))));
     }
     bool needs_try = false;
     FOR_EACH(defer, source->defers)
@@ -128,9 +137,11 @@ void simplify_body(Function *f) {
 Function *initialiser_of(Package *package) {
     const char *name = arena_printf("%s.init", package->path);
     Function *f = NEW(Function, name, name, .package = package, .span = package->span);
-    simplify_function(&(Context){.instance = &(Instance){0}, .function = f}, package->initialiser, f->params);
+    simplify_function(&(Context){.instance = &(Instance){0}, .function = f}, package->initialiser,
+                      f->params);
     FOR_EACH(init, package->inits)
-        PUSH(f->body->body, do_call(call_of(init->span, function_name(init->span, init), (Exprs){0})));
+        PUSH(f->body->body,
+             do_call(call_of(init->span, function_name(init->span, init), (Exprs){0})));
     return f;
 }
 
@@ -140,7 +151,9 @@ Function *initialiser_of(Package *package) {
 Context open_literal(Context *outer, Span span, const char *kind) {
     Function *parent = outer->function;
     const char *suffix = kind ? arena_printf(".%s%d", kind, ++parent->literal_count) : "";
-    Function *f = NEW(Function, arena_printf("%s%s", parent->symbol, kind ? suffix : ".body"), arena_printf("%s%s", parent->name, suffix), NULL, parent->package, parent, span);
+    Function *f =
+        NEW(Function, arena_printf("%s%s", parent->symbol, kind ? suffix : ".body"),
+            arena_printf("%s%s", parent->name, suffix), NULL, parent->package, parent, span);
     return (Context){outer, outer->instance, outer->frame, f};
 }
 

@@ -23,7 +23,7 @@ typedef struct Context {
     Instance *instance;
     Frame *frame;
     Function *function;
-    Map captures; // from each original
+    Map captures;   // from each original
     Exprs captured; // the value of each of the function's captures, in the outer function
     int loop_depth;
 

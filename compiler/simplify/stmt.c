@@ -23,7 +23,8 @@ static Stmt *simplify_return(Context *c, Stmt *s) {
     FOR_EACH(value, values)
         PUSH(results, target(c, local(c, c->frame->results.at[value_index], s->span)));
     Stmt *jump = new_stmt(STMT_RETURN, s->span, NULL);
-    return block_of(s->span, values.count ? assignment(results, values) : NULL, c->loop ? leave_loop_body(c, jump) : jump);
+    return block_of(s->span, values.count ? assignment(results, values) : NULL,
+                    c->loop ? leave_loop_body(c, jump) : jump);
 }
 
 static Stmt *simplify_jump(Context *c, Stmt *s) {
@@ -36,7 +37,8 @@ static Stmt *simplify_jump(Context *c, Stmt *s) {
 }
 
 static Stmt *simplify_go_or_defer(Context *c, Stmt *s) {
-    Stmt *copy = new_stmt(s->kind, s->span, postponed_call(c, s->x, s->kind == STMT_GO ? "gowrap" : "deferwrap"));
+    Stmt *copy = new_stmt(s->kind, s->span,
+                          postponed_call(c, s->x, s->kind == STMT_GO ? "gowrap" : "deferwrap"));
     if (s->kind == STMT_DEFER) {
         copy->x->function->is_deferred = true;
         copy->rhs = exprs_of(address_of(local(c, c->frame->defer_frame, s->span)));

@@ -54,5 +54,6 @@ Expr *target(Context *c, Expr *e) {
 
 bool is_by_reference(const Variable *capture) {
     const Variable *v = capture->original;
-    return v != capture && (v->changes_once_captured || v->is_addressed || size_of(v->type) > MAX_COPIED_SIZE);
+    return v != capture &&
+           (v->changes_once_captured || v->is_addressed || size_of(v->type) > MAX_COPIED_SIZE);
 }

@@ -18,7 +18,10 @@ static void forward(Context *c, Expr *receiver, Selection *method, int first) {
     FOR_EACH(result, f->results)
         PUSH(results, local(c, result, f->span));
     Expr *call = call_method(f->span, receiver, method, args);
-    f->body = block_of(f->span, f->body, results.count == 0 ? do_call(call) : assignment(results, results.count == 1 ? exprs_of(call) : spread(call)));
+    f->body = block_of(f->span, f->body,
+                       results.count == 0 ? do_call(call)
+                                          : assignment(results, results.count == 1 ? exprs_of(call)
+                                                                                   : spread(call)));
 }
 
 // x.m of a nil interface panics at once, and not when it is called.
@@ -41,9 +44,11 @@ static void forward_from(Context *c, Expr *x, Selection *method) {
         Name name = function_of(method->method)->name, type = x->type->elem->object->name;
         Exprs args = exprs_of(constant(span, string, const_string(name, strlen(name))));
         PUSH(args, constant(span, string, const_string(type, strlen(type))));
-        Expr *is_nil = new_operation(span, span, OP_EQ, arena_copy(x, sizeof *x), typed(EXPR_NIL, span, x->type, NULL));
+        Expr *is_nil = new_operation(span, span, OP_EQ, arena_copy(x, sizeof *x),
+                                     typed(EXPR_NIL, span, x->type, NULL));
         is_nil->type = basic_type(TYPE_BOOL);
-        c->function->body = block_of(span, do_call(call_support(span, "panicNilReceiver", args)), NULL);
+        c->function->body =
+            block_of(span, do_call(call_support(span, "panicNilReceiver", args)), NULL);
         c->function->body->kind = STMT_IF;
         c->function->body->x = is_nil;
     }
@@ -65,14 +70,18 @@ Expr *method_expression(Context *c, Type *t, Selection *method, Type *type, Span
 Function *interface_wrapper(Type *t, Selection *method) {
     const char *name = arena_printf("%s.%s.itab", styled_type(t, FOR_LINKER), method->name);
     Object *owner = method->method ? method->method : support("Type");
-    Context c = {.function = NEW(Function, name, name, NULL, owner->package, .span = owner->span, .is_wrapper = true)};
+    Context c = {.function = NEW(Function, name, name, NULL, owner->package, .span = owner->span,
+                                 .is_wrapper = true)};
     declare_signature(&c, basic_type(TYPE_UNSAFE_POINTER), method->type);
-    forward_from(&c, typed(EXPR_UNBOX, owner->span, t, local(&c, c.function->params.at[0], owner->span)), method);
+    forward_from(
+        &c, typed(EXPR_UNBOX, owner->span, t, local(&c, c.function->params.at[0], owner->span)),
+        method);
     return c.function;
 }
 
 static Expr *bind_operand(Context *inner, Expr *e) {
-    bool is_fixed = e->value || e->kind == EXPR_NIL || (e->kind == EXPR_NAME && e->object->kind == OBJECT_FUNC);
+    bool is_fixed =
+        e->value || e->kind == EXPR_NIL || (e->kind == EXPR_NAME && e->object->kind == OBJECT_FUNC);
     return is_fixed ? e : local(inner, bind(inner, e), e->span);
 }
 

@@ -7,7 +7,10 @@ static Const *represent(Const *value, Type *t) {
         return type_is(t, value->kind == CONST_BOOL ? IS_BOOLEAN : IS_STRING) ? value : NULL;
     if (type_is(t, IS_FLOAT))
         return const_rounded(value, 8 * (int)size_of(t));
-    return type_is(t, IS_INTEGER) && const_fits(value, 8 * (int)size_of(t), !type_is(t, IS_UNSIGNED)) ? value : NULL;
+    return type_is(t, IS_INTEGER) &&
+                   const_fits(value, 8 * (int)size_of(t), !type_is(t, IS_UNSIGNED))
+               ? value
+               : NULL;
 }
 
 static bool set_constant_type(Expr *e, Type *t) {
@@ -51,7 +54,9 @@ bool set_type(Expr *e, Type *t) {
         wrap_conversion(e, t);
         return true;
     }
-    bool fits = e->kind == EXPR_NIL ? has_nil(t) : is_constant(e) ? set_constant_type(e, t) : set_operand_types(e, t);
+    bool fits = e->kind == EXPR_NIL ? has_nil(t)
+                : is_constant(e)    ? set_constant_type(e, t)
+                                    : set_operand_types(e, t);
     if (fits)
         e->type = t;
     return fits;
@@ -63,7 +68,8 @@ bool settle(Expr *e) {
 
 void wrap_conversion(Expr *e, Type *t) {
     if (e->type != t)
-        *e = (Expr){EXPR_CONVERT, MODE_VALUE, e->span, e->pos, .x = arena_copy(e, sizeof *e), .is_checked = true, .type = t};
+        *e = (Expr){EXPR_CONVERT,       MODE_VALUE, e->span, e->pos, .x = arena_copy(e, sizeof *e),
+                    .is_checked = true, .type = t};
 }
 
 bool is_assignable(Type *from, Type *to) {
@@ -74,7 +80,8 @@ bool is_assignable(Type *from, Type *to) {
     if (t->kind == TYPE_INTERFACE)
         return !why_not_implements(from, to);
     if (v->kind != TYPE_PARAM && t->kind != TYPE_PARAM)
-        return one_is_unnamed && (v == t || (v->kind == TYPE_CHAN && t->kind == TYPE_CHAN && v->dir == CHAN_BOTH && v->elem == t->elem));
+        return one_is_unnamed && (v == t || (v->kind == TYPE_CHAN && t->kind == TYPE_CHAN &&
+                                             v->dir == CHAN_BOTH && v->elem == t->elem));
     Types types = possible_types(v->kind == TYPE_PARAM ? from : to);
     FOR_EACH(each, types) {
         if (!(v->kind == TYPE_PARAM ? is_assignable(each, to) : is_assignable(from, each)))
@@ -84,19 +91,22 @@ bool is_assignable(Type *from, Type *to) {
 }
 
 static const char *why_not_assignable(const Expr *e, Type *t) {
-    if (is_constant(e) && type_is(e->type, IS_UNTYPED) && type_is(e->type, IS_NUMERIC) && type_is(t, IS_NUMERIC))
+    if (is_constant(e) && type_is(e->type, IS_UNTYPED) && type_is(e->type, IS_NUMERIC) &&
+        type_is(t, IS_NUMERIC))
         return const_is_integer(e->value) || type_is(t, IS_FLOAT) ? " (overflows)" : " (truncated)";
     Type *from = default_type(e->type);
     const char *why = is_interface(t) ? why_not_implements(from, t) : NULL;
     if (why)
-        return arena_printf(": %s does not implement %s (%s)", type_string(from), type_string(t), why);
+        return arena_printf(": %s does not implement %s (%s)", type_string(from), type_string(t),
+                            why);
     return is_interface(from) && !why_not_implements(t, from) ? ": need type assertion" : "";
 }
 
 bool assign_to(Checker *c, Expr *e, Type *t, const char *context) {
     if (e->mode == MODE_INVALID || (t && kind_of(t) == TYPE_INVALID))
         return false;
-    if (is_generic_func(e) && !infer_call(c, NULL, types_of(t ? t : any_type()), exprs_of(e), e->span))
+    if (is_generic_func(e) &&
+        !infer_call(c, NULL, types_of(t ? t : any_type()), exprs_of(e), e->span))
         return invalid(e);
     if (!t && e->type->kind == TYPE_UNTYPED_NIL)
         return operand_error(e, e->span, "use of untyped nil in %s", context);
@@ -105,7 +115,8 @@ bool assign_to(Checker *c, Expr *e, Type *t, const char *context) {
         wrap_conversion(e, t);
         return true;
     }
-    error_at(e->span, "cannot use %s as %s value in %s%s", operand_string(e), type_string(t), context, why_not_assignable(e, t));
+    error_at(e->span, "cannot use %s as %s value in %s%s", operand_string(e), type_string(t),
+             context, why_not_assignable(e, t));
     if (!type_is(e->type, IS_UNTYPED))
         hint_mismatch(e->type, t);
     return invalid(e);

@@ -22,7 +22,8 @@ static bool check_right_side(Checker *c, Stmt *s) {
     bool is_alone = s->rhs.count == 1;
     s->rhs = check_values(c, s->rhs);
     if (s->lhs.count == 2 && s->rhs.count == 1 && first->mode != MODE_INVALID &&
-        (first->mode == MODE_MAP_ELEMENT || first->kind == EXPR_ASSERT || first->kind == EXPR_RECEIVE)) {
+        (first->mode == MODE_MAP_ELEMENT || first->kind == EXPR_ASSERT ||
+         first->kind == EXPR_RECEIVE)) {
         Types pair = types_of(first->type);
         PUSH(pair, basic_type(TYPE_BOOL));
         first->type = tuple_of(pair);
@@ -32,8 +33,11 @@ static bool check_right_side(Checker *c, Stmt *s) {
     if (s->lhs.count == s->rhs.count)
         return true;
     if (all_valid(s->rhs))
-        error_at(s->lhs.at[0]->span, "assignment mismatch: %s but %s%s", counted(s->lhs.count, "variable"),
-                 is_alone && first->kind == EXPR_CALL ? arena_printf("%s returns ", span_text(first->x->span)) : "",
+        error_at(s->lhs.at[0]->span, "assignment mismatch: %s but %s%s",
+                 counted(s->lhs.count, "variable"),
+                 is_alone && first->kind == EXPR_CALL
+                     ? arena_printf("%s returns ", span_text(first->x->span))
+                     : "",
                  counted(s->rhs.count, "value"));
     return false;
 }
@@ -58,7 +62,8 @@ static Type *check_target(Checker *c, Expr *e) {
     if (e->kind == EXPR_SELECTOR && e->x->mode == MODE_MAP_ELEMENT)
         error_at(e->span, "cannot assign to struct field %s in map", span_text(e->span));
     else
-        error_at(e->span, "cannot assign to %s (neither addressable nor a map index expression)", span_text(e->span));
+        error_at(e->span, "cannot assign to %s (neither addressable nor a map index expression)",
+                 span_text(e->span));
     return INVALID;
 }
 
@@ -137,7 +142,8 @@ void check_update(Checker *c, Stmt *s) {
     if (!t)
         error_at(target->span, "cannot use _ as value or type");
     else if (s->is_step && !type_is(t, IS_NUMERIC))
-        error_at(s->span, "invalid operation: %s (non-numeric type %s)", span_text(s->span), type_string(t));
+        error_at(s->span, "invalid operation: %s (non-numeric type %s)", span_text(s->span),
+                 type_string(t));
     else
         apply_binary(new_operation(s->span, s->span, s->op, target, s->rhs.at[0]));
 }
@@ -158,7 +164,9 @@ void check_return(Checker *c, Stmt *s) {
             assign_to(c, value, results.at[value_index]->type, "return statement");
     } else if (all_valid(s->rhs)) {
         bool too_many = s->rhs.count > results.count;
-        error_at(too_many ? s->rhs.at[results.count]->span : s->span, "%s return values", too_many ? "too many" : "not enough");
-        error_hint("the function returns %s", results.count ? type_string(tuple_of(c->func->type->results)) : "nothing");
+        error_at(too_many ? s->rhs.at[results.count]->span : s->span, "%s return values",
+                 too_many ? "too many" : "not enough");
+        error_hint("the function returns %s",
+                   results.count ? type_string(tuple_of(c->func->type->results)) : "nothing");
     }
 }

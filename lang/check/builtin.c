@@ -38,7 +38,8 @@ static void check_append(Checker *c, Expr *e) {
     if (t->kind != TYPE_SLICE)
         return bad_argument(ARG(0), "is not a slice");
     if (e->has_dots && e->list.count != 2)
-        return error_at(e->span, "%s arguments in call to append", e->list.count < 2 ? "not enough" : "too many");
+        return error_at(e->span, "%s arguments in call to append",
+                        e->list.count < 2 ? "not enough" : "too many");
     if (e->has_dots && is_byte_slice(t) && is_bytes(ARG(1)->type)) {
         settle(ARG(1));
     } else {
@@ -77,7 +78,9 @@ static void check_close(Expr *e) {
     FOR_EACH(t, types)
         can_send = can_send && t->dir != CHAN_RECV_ONLY;
     if (!can_send)
-        return error_at(ARG(0)->span, "invalid operation: cannot close %s %s", is_channel ? "receive-only channel" : "non-channel", operand_string(ARG(0)));
+        return error_at(ARG(0)->span, "invalid operation: cannot close %s %s",
+                        is_channel ? "receive-only channel" : "non-channel",
+                        operand_string(ARG(0)));
     no_value(e);
 }
 
@@ -86,9 +89,11 @@ static void check_copy(Expr *e) {
     if (is_byte_slice(to) && is_bytes(ARG(1)->type))
         settle(ARG(1));
     else if (to->kind != TYPE_SLICE || from->kind != TYPE_SLICE)
-        return bad_argument(ARG(to->kind == TYPE_SLICE), "is not a slice; copy expects slice arguments");
+        return bad_argument(ARG(to->kind == TYPE_SLICE),
+                            "is not a slice; copy expects slice arguments");
     else if (to != from)
-        return bad_argument(ARG(0), arena_printf("and %s have different element types", operand_string(ARG(1))));
+        return bad_argument(
+            ARG(0), arena_printf("and %s have different element types", operand_string(ARG(1))));
     yields(e, MODE_VALUE, INT);
 }
 
@@ -110,10 +115,13 @@ static void check_make(Checker *c, Expr *e) {
     if (kind_of(t) == TYPE_INVALID)
         return;
     if (kind != TYPE_SLICE && kind != TYPE_MAP && kind != TYPE_CHAN)
-        return error_at(ARG(0)->span, "invalid argument: cannot make %s; type must be slice, map, or channel", span_text(ARG(0)->span));
+        return error_at(ARG(0)->span,
+                        "invalid argument: cannot make %s; type must be slice, map, or channel",
+                        span_text(ARG(0)->span));
     int least = kind == TYPE_SLICE ? 2 : 1;
     if (e->list.count < least || e->list.count > least + 1)
-        return error_at(e->span, "invalid operation: %s expects %d or %d arguments; found %d", span_text(e->span), least, least + 1, e->list.count);
+        return error_at(e->span, "invalid operation: %s expects %d or %d arguments; found %d",
+                        span_text(e->span), least, least + 1, e->list.count);
     int64_t length = e->list.count > 1 ? check_index_value(c, ARG(1), -1) : -1;
     int64_t capacity = e->list.count > 2 ? check_index_value(c, ARG(2), -1) : -1;
     if (capacity >= 0 && length > capacity)
@@ -134,16 +142,19 @@ static void check_min_max(Expr *e) {
     FOR_EACH(arg, e->list) {
         if (!type_is(arg->type, IS_ORDERED))
             return bad_argument(arg, "cannot be ordered");
-        if (type_is(typed->type, IS_UNTYPED) && (!type_is(arg->type, IS_UNTYPED) || arg->type->kind > typed->type->kind))
+        if (type_is(typed->type, IS_UNTYPED) &&
+            (!type_is(arg->type, IS_UNTYPED) || arg->type->kind > typed->type->kind))
             typed = arg;
     }
     Const *best = ARG(0)->value;
     FOR_EACH(arg, e->list) {
         if (!match_operands(arg, typed) || arg->type != typed->type)
-            return error_at(arg->span, "invalid argument: mismatched types %s and %s", type_string(typed->type), type_string(arg->type));
+            return error_at(arg->span, "invalid argument: mismatched types %s and %s",
+                            type_string(typed->type), type_string(arg->type));
         if (!is_constant(arg))
             best = NULL;
-        else if (best && (arg_index == 0 || const_compare(e->builtin == BUILTIN_MIN ? OP_LT : OP_GT, arg->value, best)))
+        else if (best && (arg_index == 0 || const_compare(e->builtin == BUILTIN_MIN ? OP_LT : OP_GT,
+                                                          arg->value, best)))
             best = arg->value;
     }
     e->value = best;
@@ -178,7 +189,8 @@ static void check_unsafe(Checker *c, Expr *e) {
     else if (e->builtin == BUILTIN_STRING_DATA)
         yields(e, MODE_VALUE, pointer_to(basic_type(TYPE_UINT8)));
     else
-        yields(e, MODE_VALUE, e->builtin == BUILTIN_SLICE ? slice_of(t->elem) : pointer_to(t->elem));
+        yields(e, MODE_VALUE,
+               e->builtin == BUILTIN_SLICE ? slice_of(t->elem) : pointer_to(t->elem));
 }
 
 static void apply_builtin(Checker *c, Expr *e) {
@@ -240,7 +252,8 @@ void check_builtin(Checker *outer, Expr *e) {
     }
     bool too_few = e->list.count < counts[builtin].least;
     if (too_few || (counts[builtin].most >= 0 && e->list.count > counts[builtin].most))
-        return error_at(e->span, "invalid operation: %s arguments for %s (expected %d, found %d)", too_few ? "not enough" : "too many",
-                        span_text(e->span), too_few ? counts[builtin].least : counts[builtin].most, e->list.count);
+        return error_at(e->span, "invalid operation: %s arguments for %s (expected %d, found %d)",
+                        too_few ? "not enough" : "too many", span_text(e->span),
+                        too_few ? counts[builtin].least : counts[builtin].most, e->list.count);
     apply_builtin(&c, e);
 }

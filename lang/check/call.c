@@ -25,9 +25,12 @@ static void report_count(Expr *e, Type *signature, bool too_many) {
     Types have = {0};
     FOR_EACH(arg, e->list)
         PUSH(have, arg->type);
-    Span at = too_many ? e->list.at[signature->params.count]->span : (Span){e->span.end - 1, e->span.end};
-    error_at(at, "%s arguments in call to %s", too_many ? "too many" : "not enough", span_text(e->x->span));
-    error_hint("have %s, want %s", type_string(tuple_of(have)), type_string(tuple_of(signature->params)));
+    Span at =
+        too_many ? e->list.at[signature->params.count]->span : (Span){e->span.end - 1, e->span.end};
+    error_at(at, "%s arguments in call to %s", too_many ? "too many" : "not enough",
+             span_text(e->x->span));
+    error_hint("have %s, want %s", type_string(tuple_of(have)),
+               type_string(tuple_of(signature->params)));
 }
 
 // The type of the parameter that each argument goes to.
@@ -100,9 +103,11 @@ void check_call(Checker *c, Expr *e) {
     if (!must_be_value(e->x))
         return;
     if (core_type(e->x->type)->kind != TYPE_FUNC)
-        return error_at(e->span, "invalid operation: cannot call non-function %s", operand_string(e->x));
+        return error_at(e->span, "invalid operation: cannot call non-function %s",
+                        operand_string(e->x));
     if (!check_arguments(c, e, core_type(e->x->type)))
         return;
     Types results = core_type(e->x->type)->results;
-    yields(e, results.count ? MODE_VALUE : MODE_NO_VALUE, results.count == 1 ? results.at[0] : tuple_of(results));
+    yields(e, results.count ? MODE_VALUE : MODE_NO_VALUE,
+           results.count == 1 ? results.at[0] : tuple_of(results));
 }

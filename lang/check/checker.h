@@ -53,7 +53,7 @@ void order_initialisation(Package *package);
 
 // ---- Types (type_expr.c, interface.c, later.c)
 
-Type *check_type(Checker *c, Expr *e);            // one that a variable can have
+Type *check_type(Checker *c, Expr *e); // one that a variable can have
 Type *check_type_or_constraint(Checker *c, Expr *e);
 Type *check_type_literal(Checker *c, Expr *e);
 Type *check_func_type(Checker *c, Expr *e, Func *func); // func, if any, gets the variables
@@ -77,7 +77,8 @@ void check_any(Checker *c, Expr *e, Type *hint); // also a type, a tuple or a ge
 bool check_value(Checker *c, Expr *e);
 bool must_be_value(Expr *e); // one value, which may be a generic function
 bool invalid(Expr *e);
-bool operand_error(Expr *e, Span span, const char *format, ...) __attribute__((format(printf, 3, 4)));
+bool operand_error(Expr *e, Span span, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 void yields(Expr *e, Mode mode, Type *type);
 const char *operand_string(const Expr *e);
 void check_object_use(Checker *c, Expr *e, Object *object);
@@ -103,8 +104,8 @@ void check_builtin(Checker *c, Expr *e);
 
 // ---- Assignability and conversions (assignable.c, convert.c, infer.c)
 
-bool set_type(Expr *e, Type *t);  // of an untyped value; false, in silence, if it cannot be a t
-bool settle(Expr *e);             // gives an untyped value its default type
+bool set_type(Expr *e, Type *t); // of an untyped value; false, in silence, if it cannot be a t
+bool settle(Expr *e);            // gives an untyped value its default type
 bool is_assignable(Type *from, Type *to);
 bool assign_to(Checker *c, Expr *e, Type *t, const char *context); // t NULL: its default type
 void wrap_conversion(Expr *e, Type *t);

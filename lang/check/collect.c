@@ -28,7 +28,8 @@ static void collect_import(Checker *c, Stmt *spec) {
     bool is_text = path->kind == CONST_STRING && strlen(path->bytes) == path->length;
     Package *imported = import_package(c->package, is_text ? path->bytes : "", spec->x->span);
     Name fallback = intern(is_text && *path->bytes ? basename(path->bytes) : "_");
-    Expr *name = spec->lhs.count ? spec->lhs.at[0] : new_name(spec->x->span, imported ? imported->name : fallback);
+    Expr *name = spec->lhs.count ? spec->lhs.at[0]
+                                 : new_name(spec->x->span, imported ? imported->name : fallback);
     Object *object = new_object(c, OBJECT_PACKAGE, name, INVALID);
     object->imported = imported;
     c->package->uses_unsafe |= imported == unsafe_package();
@@ -54,13 +55,16 @@ static void collect_var(Checker *c, Stmt *spec) {
     bool is_paired = spec->lhs.count == spec->rhs.count;
     FOR_EACH(name, spec->lhs) {
         declare_global(c, OBJECT_VAR, name,
-                       !is_paired ? spec : new_assignment(STMT_VAR, spec->span, exprs_of(name), spec->x, exprs_of(spec->rhs.at[name_index])));
+                       !is_paired ? spec
+                                  : new_assignment(STMT_VAR, spec->span, exprs_of(name), spec->x,
+                                                   exprs_of(spec->rhs.at[name_index])));
     }
 }
 
 static void collect_func(Checker *c, Stmt *declaration) {
     Func *func = declaration->x->func;
-    Object *object = add_global(c, OBJECT_FUNC, new_name(declaration->x->span, declaration->x->name), declaration);
+    Object *object = add_global(c, OBJECT_FUNC,
+                                new_name(declaration->x->span, declaration->x->name), declaration);
     object->func = func;
     func->object = object;
     if (func->receiver_syntax)

@@ -25,11 +25,14 @@ static void check_element(Checker *c, Expr *e, Type *t, bool may_elide, const ch
 
 static int keyed_field(Checker *c, Expr *e, Expr *key, bool *is_set) {
     bool is_name = key->kind == EXPR_NAME && !key->parenthesized;
-    int index = is_name && !is_blank(key) ? field_index(core_type(e->type), key->name, name_package(key->name, c->package)) : -1;
+    int index = is_name && !is_blank(key) ? field_index(core_type(e->type), key->name,
+                                                        name_package(key->name, c->package))
+                                          : -1;
     if (!is_name) {
         error_at(key->span, "invalid field name %s in struct literal", span_text(key->span));
     } else if (index < 0) {
-        error_at(key->span, "unknown field %s in struct literal of type %s", key->name, type_string(e->type));
+        error_at(key->span, "unknown field %s in struct literal of type %s", key->name,
+                 type_string(e->type));
         hint_missing_member(e->type, key->name);
     } else if (is_set[index]) {
         error_at(key->span, "duplicate field name %s in struct literal", key->name);
@@ -43,15 +46,20 @@ static bool check_struct_literal(Checker *c, Expr *e, Fields fields) {
     for (int i = 0; i < e->list.count; i++) {
         Expr *pair = e->list.at[i];
         if ((pair->kind == EXPR_PAIR) != is_keyed)
-            return operand_error(e, pair->span, "mixture of field:value and value elements in struct literal");
+            return operand_error(e, pair->span,
+                                 "mixture of field:value and value elements in struct literal");
         int index = is_keyed ? keyed_field(c, e, pair->x, is_set) : i;
         if (index < 0)
             return false;
         if (index >= fields.count)
-            return operand_error(e, pair->span, "too many values in struct literal of type %s", type_string(e->type));
+            return operand_error(e, pair->span, "too many values in struct literal of type %s",
+                                 type_string(e->type));
         Field field = fields.at[index];
         if (field.package && field.package != c->package)
-            return operand_error(e, pair->span, "implicit assignment to unexported field %s in struct literal of type %s", field.name, type_string(e->type));
+            return operand_error(
+                e, pair->span,
+                "implicit assignment to unexported field %s in struct literal of type %s",
+                field.name, type_string(e->type));
         pair = as_pair(e, i);
         pair->x = NULL;
         pair->index = index;
@@ -59,7 +67,8 @@ static bool check_struct_literal(Checker *c, Expr *e, Fields fields) {
         check_element(c, pair->y, field.type, false, "struct literal");
     }
     return is_keyed || e->list.count == 0 || e->list.count == fields.count ||
-           operand_error(e, (Span){e->span.end - 1, e->span.end}, "too few values in struct literal of type %s", type_string(e->type));
+           operand_error(e, (Span){e->span.end - 1, e->span.end},
+                         "too few values in struct literal of type %s", type_string(e->type));
 }
 
 // Returns the length that the elements need.
@@ -72,7 +81,8 @@ static int64_t check_indexed_literal(Checker *c, Expr *e, Type *elem, int64_t li
         if (pair->x) {
             int64_t key = check_index_value(c, pair->x, limit);
             if (key < 0 && pair->x->mode != MODE_INVALID)
-                error_at(pair->x->span, "index %s must be integer constant", span_text(pair->x->span));
+                error_at(pair->x->span, "index %s must be integer constant",
+                         span_text(pair->x->span));
             is_placed = key >= 0;
             index = is_placed ? key : index;
         } else if (index == limit) {

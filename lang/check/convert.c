@@ -4,7 +4,8 @@
 #include "lang/check/checker.h"
 
 static bool is_text_slice(Type *t) {
-    return t->kind == TYPE_SLICE && (kind_of(t->elem) == TYPE_UINT8 || kind_of(t->elem) == TYPE_INT32);
+    return t->kind == TYPE_SLICE &&
+           (kind_of(t->elem) == TYPE_UINT8 || kind_of(t->elem) == TYPE_INT32);
 }
 
 static bool is_address(Type *t) {
@@ -16,7 +17,8 @@ static bool is_convertible(Type *from, Type *to);
 static bool is_convertible_for_all(Type *from, Type *to) {
     Type *constraint = constraint_of(from->kind == TYPE_PARAM ? from : to);
     FOR_EACH(term, constraint->terms) {
-        if (!(from->kind == TYPE_PARAM ? is_convertible(term.type, to) : is_convertible(from, term.type)))
+        if (!(from->kind == TYPE_PARAM ? is_convertible(term.type, to)
+                                       : is_convertible(from, term.type)))
             return false;
     }
     return constraint->terms.count > 0;
@@ -50,7 +52,8 @@ static Const *rune_text(const Const *code) {
 
 static bool convert_constant(Expr *e, Type *t) {
     const Expr *x = e->x;
-    e->value = type_is(x->type, IS_INTEGER) && type_is(t, IS_STRING) ? rune_text(x->value) : x->value;
+    e->value =
+        type_is(x->type, IS_INTEGER) && type_is(t, IS_STRING) ? rune_text(x->value) : x->value;
     e->type = NULL; // none yet
     e->mode = MODE_CONSTANT;
     return set_type(e, t);
@@ -67,13 +70,15 @@ static bool convert(Expr *e) {
     if (set_type(x, t))
         return true;
     bool is_number = type_is(x->type, IS_NUMERIC) && type_is(t, IS_NUMERIC);
-    return !is_number && x->kind != EXPR_NIL && set_type(x, default_type(x->type)) && is_convertible(x->type, t);
+    return !is_number && x->kind != EXPR_NIL && set_type(x, default_type(x->type)) &&
+           is_convertible(x->type, t);
 }
 
 void check_conversion(Checker *c, Expr *e) {
     Type *t = check_type(c, e->x);
     if (e->list.count != 1)
-        return error_at(e->span, "%s in conversion to %s", e->list.count ? "too many arguments" : "missing argument", type_string(t));
+        return error_at(e->span, "%s in conversion to %s",
+                        e->list.count ? "too many arguments" : "missing argument", type_string(t));
     if (e->has_dots)
         return error_at(e->span, "invalid use of ... in conversion to %s", type_string(t));
     Expr *x = e->list.at[0];
@@ -88,5 +93,6 @@ void check_conversion(Checker *c, Expr *e) {
     if (is_constant(x) && const_is_integer(x->value) && type_is(t, IS_INTEGER))
         operand_error(e, x->span, "constant %s overflows %s", const_text(x->value), type_string(t));
     else
-        operand_error(e, x->span, "cannot convert %s to type %s", operand_string(x), type_string(t));
+        operand_error(e, x->span, "cannot convert %s to type %s", operand_string(x),
+                      type_string(t));
 }

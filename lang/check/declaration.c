@@ -40,7 +40,8 @@ void check_const_spec(Checker *outer, Object *constant, Stmt *spec, int index) {
     if (is_valid && value->span.start < spec->span.start)
         value->span = constant->span; // inherited, so the mistake shows on this line
     if (is_valid && type && !type_is(type, IS_CONSTANT))
-        is_valid = operand_error(value, spec->x->span, "invalid constant type %s", type_string(type));
+        is_valid =
+            operand_error(value, spec->x->span, "invalid constant type %s", type_string(type));
     if (is_valid && !is_constant(value))
         is_valid = operand_error(value, value->span, "%s is not constant", operand_string(value));
     is_valid = is_valid && (!type || assign_to(&c, value, type, "constant declaration"));
@@ -60,7 +61,8 @@ static void resolve_type_name(Checker *c, Object *object) {
     else
         object->type = check_type_or_constraint(c, spec->x);
     if (!t && spec->rhs.count > 0 && object->type->kind == TYPE_PARAM)
-        error_at(spec->x->span, "cannot use type parameter %s as RHS in alias declaration", span_text(spec->x->span));
+        error_at(spec->x->span, "cannot use type parameter %s as RHS in alias declaration",
+                 span_text(spec->x->span));
 }
 
 void resolve_underlying(Type *named) {
@@ -75,7 +77,8 @@ void resolve_underlying(Type *named) {
     Type *t = underlying(check_type_or_constraint(&c, object->declaration->x));
     named->visiting = false;
     if (t->kind == TYPE_PARAM) {
-        error_at(object->declaration->x->span, "cannot use a type parameter as RHS in type declaration");
+        error_at(object->declaration->x->span,
+                 "cannot use a type parameter as RHS in type declaration");
         t = INVALID;
     }
     if (!named->underlying)
@@ -98,15 +101,22 @@ void check_local_type(Checker *c, Stmt *spec) {
 static Type *check_generic_receiver(Checker *c, Object *method, Expr *e) {
     FOR_EACH(name, e->list) {
         if (name->kind != EXPR_NAME)
-            return operand_error(e, name->span, "receiver type parameter %s must be an identifier", span_text(name->span)), INVALID;
+            return operand_error(e, name->span, "receiver type parameter %s must be an identifier",
+                                 span_text(name->span)),
+                   INVALID;
     }
     check_any(c, e->x, NULL);
     Types params = method->type_params = declare_type_params(c, e->list);
     Type *base = e->x->type;
     if (e->x->mode == MODE_INVALID)
         return INVALID;
-    if (e->x->mode != MODE_TYPE || base->kind != TYPE_NAMED || e->x->kind != EXPR_NAME || base->object != e->x->object || base->args.count != params.count)
-        return operand_error(e, e->span, "receiver declares %d type parameters, but %s is no generic type with as many", params.count, span_text(e->x->span)), INVALID;
+    if (e->x->mode != MODE_TYPE || base->kind != TYPE_NAMED || e->x->kind != EXPR_NAME ||
+        base->object != e->x->object || base->args.count != params.count)
+        return operand_error(
+                   e, e->span,
+                   "receiver declares %d type parameters, but %s is no generic type with as many",
+                   params.count, span_text(e->x->span)),
+               INVALID;
     FOR_EACH(param, params) {
         Type *bound = base->args.at[param_index]->underlying;
         param->underlying = bound ? substitute(bound, base->args, params) : NULL;
@@ -123,7 +133,8 @@ static void must_be_receiver_base(Span span, Type *t) {
 
 static Type *check_receiver_type(Checker *c, Object *method, Expr *e) {
     Expr *base_syntax = e->kind == EXPR_DEREF ? e->x : e;
-    Type *t = base_syntax->kind == EXPR_INDEX ? check_generic_receiver(c, method, base_syntax) : check_type(c, base_syntax);
+    Type *t = base_syntax->kind == EXPR_INDEX ? check_generic_receiver(c, method, base_syntax)
+                                              : check_type(c, base_syntax);
     t = e->kind == EXPR_DEREF ? pointer_to(t) : t;
     Type *base = t->kind == TYPE_POINTER ? t->elem : t;
     if (base == INVALID)
@@ -142,7 +153,8 @@ static Type *check_receiver_type(Checker *c, Object *method, Expr *e) {
 static void check_receiver(Checker *c, Func *func) {
     Exprs fields = func->receiver_syntax->list;
     if (fields.count != 1 || fields.at[0]->list.count > 1)
-        error_at(func->receiver_syntax->span, "method has %s", fields.count ? "multiple receivers" : "no receiver");
+        error_at(func->receiver_syntax->span, "method has %s",
+                 fields.count ? "multiple receivers" : "no receiver");
     if (fields.count == 0)
         return;
     Expr *field = fields.at[0];
@@ -191,7 +203,10 @@ Type *object_type(Object *object) {
         resolve(object);
     }
     if (!object->type) {
-        error_at(object->span, object->kind == OBJECT_TYPE ? "invalid recursive type %s" : "initialization cycle: %s refers to itself", object->name);
+        error_at(object->span,
+                 object->kind == OBJECT_TYPE ? "invalid recursive type %s"
+                                             : "initialization cycle: %s refers to itself",
+                 object->name);
         object->type = INVALID;
     }
     return object->type;
@@ -235,13 +250,15 @@ static void check_func(Package *package, Object *function) {
     if (is_entry && !func->receiver_syntax && function->type_params.count > 0)
         error_at(function->span, "func %s must have no type parameters", function->name);
     else if (is_entry && !func->receiver_syntax && func->params.count + func->results.count > 0)
-        error_at(function->span, "func %s must have no arguments and no return values", function->name);
+        error_at(function->span, "func %s must have no arguments and no return values",
+                 function->name);
 }
 
 static void check_methods_against_fields(Object *object) {
     Type *t = underlying(object->type);
     FOR_EACH(method, object->methods) {
-        if (t->kind == TYPE_STRUCT && field_index(t, method->name, name_package(method->name, method->package)) >= 0)
+        if (t->kind == TYPE_STRUCT &&
+            field_index(t, method->name, name_package(method->name, method->package)) >= 0)
             error_at(method->span, "field and method with the same name %s", method->name);
     }
 }
@@ -251,12 +268,17 @@ static void report_unused_imports(const Scope *file) {
         if (object->is_used)
             continue;
         bool is_renamed = object->name != object->imported->name && strcmp(object->name, ".") != 0;
-        error_at(object->declaration->span, "\"%s\" imported%s%s and not used", object->imported->path,
-                 is_renamed ? " as " : "", is_renamed ? object->name : "");
+        error_at(object->declaration->span, "\"%s\" imported%s%s and not used",
+                 object->imported->path, is_renamed ? " as " : "", is_renamed ? object->name : "");
     }
 }
 
 void check_package(Package *package) {
+    // Defined types go first, so that a cycle is reported at one of them and not at an alias.
+    FOR_EACH(object, package->objects) {
+        if (object->kind == OBJECT_TYPE && !object->declaration->is_alias)
+            underlying(object_type(object));
+    }
     FOR_EACH(object, package->objects) {
         object_type(object);
         if (object->kind == OBJECT_TYPE)
@@ -272,6 +294,7 @@ void check_package(Package *package) {
     order_initialisation(package);
     FOR_EACH(file, package->file_scopes)
         report_unused_imports(file);
-    if (strcmp(package->name, "main") == 0 && !package_member(package, "main") && error_count() == 0)
+    if (strcmp(package->name, "main") == 0 && !package_member(package, "main") &&
+        error_count() == 0)
         error_at(package->span, "function main is undeclared in the main package");
 }

@@ -2,7 +2,8 @@
 #include "lang/check/checker.h"
 
 void yields(Expr *e, Mode mode, Type *type) {
-    bool is_valid = mode != MODE_INVALID && (mode == MODE_TYPE ? type : underlying(type)) != INVALID;
+    bool is_valid =
+        mode != MODE_INVALID && (mode == MODE_TYPE ? type : underlying(type)) != INVALID;
     e->mode = is_valid ? mode : MODE_INVALID;
     e->type = is_valid ? type : INVALID;
 }
@@ -31,7 +32,8 @@ bool is_generic_func(const Expr *e) {
 
 const char *operand_string(const Expr *e) {
     static const char *const modes[] = {
-        "invalid", "no value", "built-in", "type", "constant", "variable", "map index expression", "value"};
+        "invalid", "no value", "built-in", "type", "constant", "variable", "map index expression",
+        "value"};
     const char *text = span_text(e->span), *mode = modes[e->mode], *type = type_string(e->type);
     if (e->kind == EXPR_NIL)
         return "nil";
@@ -68,7 +70,8 @@ void check_object_use(Checker *c, Expr *e, Object *object) {
 static void use_dot_import(const Scope *scope, const Package *package) {
     for (; scope; scope = scope->outer) {
         FOR_EACH(object, scope->objects) {
-            if (object->kind == OBJECT_PACKAGE && object->imported == package && *object->name == '.')
+            if (object->kind == OBJECT_PACKAGE && object->imported == package &&
+                *object->name == '.')
                 object->is_used = true;
         }
     }
@@ -105,14 +108,17 @@ static void check_assertion(Checker *c, Expr *e) {
     if (!check_value(c, e->x))
         return;
     if (!e->y)
-        return (void)operand_error(e, e->span, "invalid syntax tree: use of .(type) outside type switch");
+        return (void)operand_error(e, e->span,
+                                   "invalid syntax tree: use of .(type) outside type switch");
     if (!is_interface(e->x->type))
-        return (void)operand_error(e, e->x->span, "invalid operation: %s is not an interface", operand_string(e->x));
+        return (void)operand_error(e, e->x->span, "invalid operation: %s is not an interface",
+                                   operand_string(e->x));
     Type *t = check_type(c, e->y);
     const char *why = why_impossible(e->x->type, t);
     if (why)
-        return (void)operand_error(e, e->span, "impossible type assertion: %s: %s does not implement %s (%s)",
-                                   span_text(e->span), type_string(t), type_string(e->x->type), why);
+        return (void)operand_error(
+            e, e->span, "impossible type assertion: %s: %s does not implement %s (%s)",
+            span_text(e->span), type_string(t), type_string(e->x->type), why);
     yields(e, MODE_VALUE, t);
 }
 
@@ -136,7 +142,8 @@ static void check_address(Checker *c, Expr *e) {
     if (e->x->mode == MODE_VARIABLE || e->x->kind == EXPR_COMPOSITE)
         yields(e, MODE_VALUE, pointer_to(e->x->type));
     else
-        operand_error(e, e->x->span, "invalid operation: cannot take address of %s", operand_string(e->x));
+        operand_error(e, e->x->span, "invalid operation: cannot take address of %s",
+                      operand_string(e->x));
 }
 
 Type *channel_for(Expr *channel, ChanDir use) {
@@ -144,8 +151,12 @@ Type *channel_for(Expr *channel, ChanDir use) {
     bool is_send = use == CHAN_SEND_ONLY;
     if (t->kind == TYPE_CHAN && (t->dir == CHAN_BOTH || t->dir == use))
         return t;
-    error_at(channel->span, "invalid operation: cannot %s %s %s", is_send ? "send to" : "receive from",
-             t->kind != TYPE_CHAN ? "non-channel" : is_send ? "receive-only channel" : "send-only channel", operand_string(channel));
+    error_at(channel->span, "invalid operation: cannot %s %s %s",
+             is_send ? "send to" : "receive from",
+             t->kind != TYPE_CHAN ? "non-channel"
+             : is_send            ? "receive-only channel"
+                                  : "send-only channel",
+             operand_string(channel));
     return NULL;
 }
 
@@ -212,11 +223,13 @@ bool must_be_value(Expr *e) {
     if (e->mode == MODE_TYPE)
         return operand_error(e, e->span, "%s is not an expression", operand_string(e));
     if (e->type->kind == TYPE_TUPLE)
-        return operand_error(e, e->span, "multiple-value %s in single-value context", operand_string(e));
+        return operand_error(e, e->span, "multiple-value %s in single-value context",
+                             operand_string(e));
     return e->mode != MODE_INVALID;
 }
 
 bool check_value(Checker *c, Expr *e) {
     check_any(c, e, NULL);
-    return must_be_value(e) && (!is_generic_func(e) || infer_call(c, e, (Types){0}, (Exprs){0}, e->span));
+    return must_be_value(e) &&
+           (!is_generic_func(e) || infer_call(c, e, (Types){0}, (Exprs){0}, e->span));
 }

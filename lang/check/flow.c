@@ -26,7 +26,8 @@ static void collect_labels(Labels *labels, Stmt *owner) {
         for (; s && s->kind == STMT_LABEL; s = s->next) {
             Label *other = map_get(&labels->by_name, s->label->name);
             if (other) {
-                error_at(s->span, "label %s already defined at %s", s->label->name, place_string(other->stmt->span.start));
+                error_at(s->span, "label %s already defined at %s", s->label->name,
+                         place_string(other->stmt->span.start));
             } else if (!is_blank(s->label)) {
                 PUSH(labels->all, NEW(Label, s, owner, s_index, false));
                 map_put(&labels->by_name, s->label->name, LAST(labels->all));
@@ -53,11 +54,13 @@ static void check_goto(Stmt *s, const Label *label, const Nest *nest) {
     while (nest && nest->owner != label->owner)
         nest = nest->outer;
     if (!nest)
-        return error_at(s->label->span, "goto %s jumps into block starting at %s", s->label->name, place_string(label->owner->span.start));
+        return error_at(s->label->span, "goto %s jumps into block starting at %s", s->label->name,
+                        place_string(label->owner->span.start));
     for (int i = nest->at + 1; i < label->at; i++) {
         const Stmt *declaration = variable_declaration(label->owner->body.at[i]);
         if (declaration)
-            return error_at(s->label->span, "goto %s jumps over variable declaration at line %d", s->label->name, place_of(declaration->span.start).line);
+            return error_at(s->label->span, "goto %s jumps over variable declaration at line %d",
+                            s->label->name, place_of(declaration->span.start).line);
     }
 }
 
@@ -74,14 +77,17 @@ static void check_break_or_continue(Stmt *s, const Label *label, const Nest *nes
         }
     }
     if (!s->label)
-        error_at(s->span, "%s is not in a loop%s", keyword, s->kind == STMT_BREAK ? ", switch, or select" : "");
+        error_at(s->span, "%s is not in a loop%s", keyword,
+                 s->kind == STMT_BREAK ? ", switch, or select" : "");
     else
-        error_at(s->label->span, label ? "invalid %s label %s" : "%s label not defined: %s", keyword, s->label->name);
+        error_at(s->label->span, label ? "invalid %s label %s" : "%s label not defined: %s",
+                 keyword, s->label->name);
 }
 
 static void check_fallthrough(const Stmt *s, const Nest *nest) {
     const Nest *clauses = nest->outer;
-    if (nest->owner->kind != STMT_CASE || nest->at < nest->owner->body.count - 1 || clauses->owner->kind == STMT_SELECT)
+    if (nest->owner->kind != STMT_CASE || nest->at < nest->owner->body.count - 1 ||
+        clauses->owner->kind == STMT_SELECT)
         error_at(s->span, "fallthrough statement out of place");
     else if (clauses->owner->kind == STMT_TYPE_SWITCH)
         error_at(s->span, "cannot fallthrough in type switch");

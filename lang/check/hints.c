@@ -21,8 +21,11 @@ static int distance(const char *a, const char *b) {
         for (int j = 0; j <= n; j++) {
             last = (i + j) * EDIT;
             if (i > 0 && j > 0) {
-                int change = a[i - 1] == b[j - 1] ? 0 : tolower(a[i - 1]) == tolower(b[j - 1]) ? CASE_CHANGE : EDIT;
-                last = least(cost[i - 1][j - 1] + change, least(cost[i - 1][j], cost[i][j - 1]) + EDIT);
+                int change = a[i - 1] == b[j - 1]                     ? 0
+                             : tolower(a[i - 1]) == tolower(b[j - 1]) ? CASE_CHANGE
+                                                                      : EDIT;
+                last = least(cost[i - 1][j - 1] + change,
+                             least(cost[i - 1][j], cost[i][j - 1]) + EDIT);
             }
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
                 last = least(last, cost[i - 2][j - 2] + EDIT);
@@ -56,7 +59,8 @@ static bool offer(Guess guess) {
 static const char *library_path_for(Name name) {
     glob_t found;
     const char *path = NULL;
-    if (glob(arena_printf("%s/{,[a-h]*/,io/,[j-z]*/}%s", library_folder, name), GLOB_BRACE, NULL, &found) == 0)
+    if (glob(arena_printf("%s/{,[a-h]*/,io/,[j-z]*/}%s", library_folder, name), GLOB_BRACE, NULL,
+             &found) == 0)
         path = intern(found.gl_pathv[0] + strlen(library_folder) + 1);
     globfree(&found);
     return path;
@@ -108,7 +112,7 @@ void hint_missing_export(const Package *package, Name name) {
 void hint_mismatch(Type *have, Type *want) {
     if (type_is(have, IS_NUMERIC) && type_is(want, IS_NUMERIC) && !type_is(want, IS_UNTYPED))
         error_hint("Go never converts numbers by itself; write %s(...)", type_string(want));
-    else if (want == pointer_to(have) ||
-             (is_interface(want) && !is_interface(have) && !why_not_implements(pointer_to(have), want)))
+    else if (want == pointer_to(have) || (is_interface(want) && !is_interface(have) &&
+                                          !why_not_implements(pointer_to(have), want)))
         error_hint("a *%s would do; take the address with &", type_string(have));
 }

@@ -11,11 +11,13 @@ int64_t check_index_value(Checker *c, Expr *e, int64_t limit) {
     else if (!is_constant(e))
         return -1;
     else if (const_sign(e->value) < 0)
-        operand_error(e, e->span, "invalid argument: index %s must not be negative", operand_string(e));
+        operand_error(e, e->span, "invalid argument: index %s must not be negative",
+                      operand_string(e));
     else if (!const_fits(e->value, 64, true))
         operand_error(e, e->span, "invalid argument: index %s overflows int", operand_string(e));
     else if (limit >= 0 && (int64_t)const_bits(e->value) >= limit)
-        operand_error(e, e->span, "invalid argument: index %s out of bounds [0:%ld]", const_text(e->value), limit);
+        operand_error(e, e->span, "invalid argument: index %s out of bounds [0:%ld]",
+                      const_text(e->value), limit);
     else
         return (int64_t)const_bits(e->value);
     return -1;
@@ -49,11 +51,14 @@ typedef struct {
 
 static Indexed index_into(const Expr *x, Type *t) {
     if (type_is(t, IS_STRING))
-        return (Indexed){MODE_VALUE, basic_type(TYPE_UINT8), NULL, is_constant(x) ? (int64_t)x->value->length : -1};
+        return (Indexed){MODE_VALUE, basic_type(TYPE_UINT8), NULL,
+                         is_constant(x) ? (int64_t)x->value->length : -1};
     if (t->kind == TYPE_POINTER && kind_of(t->elem) == TYPE_ARRAY)
-        return (Indexed){MODE_VARIABLE, underlying(t->elem)->elem, NULL, underlying(t->elem)->length};
+        return (Indexed){MODE_VARIABLE, underlying(t->elem)->elem, NULL,
+                         underlying(t->elem)->length};
     if (t->kind == TYPE_ARRAY)
-        return (Indexed){x->mode == MODE_VARIABLE ? MODE_VARIABLE : MODE_VALUE, t->elem, NULL, t->length};
+        return (Indexed){x->mode == MODE_VARIABLE ? MODE_VARIABLE : MODE_VALUE, t->elem, NULL,
+                         t->length};
     if (t->kind == TYPE_SLICE || t->kind == TYPE_MAP)
         return (Indexed){t->key ? MODE_MAP_ELEMENT : MODE_VARIABLE, t->elem, t->key, -1};
     return (Indexed){0};
@@ -102,7 +107,8 @@ void check_index(Checker *c, Expr *e) {
 bool is_bytes(Type *t) {
     Types types = possible_types(t);
     FOR_EACH(each, types) {
-        if (!type_is(each, IS_STRING) && !(each->kind == TYPE_SLICE && each->elem == basic_type(TYPE_UINT8)))
+        if (!type_is(each, IS_STRING) &&
+            !(each->kind == TYPE_SLICE && each->elem == basic_type(TYPE_UINT8)))
             return false;
     }
     return types.count > 0;
@@ -121,14 +127,17 @@ void check_slice(Checker *c, Expr *e) {
     if (t->kind == TYPE_STRING && e->list.count == 3)
         return error_at(e->span, "invalid operation: 3-index slice of string");
     if (t->kind == TYPE_ARRAY && x->mode != MODE_VARIABLE)
-        return error_at(x->span, "invalid operation: %s (slice of unaddressable value)", span_text(e->span));
+        return error_at(x->span, "invalid operation: %s (slice of unaddressable value)",
+                        span_text(e->span));
 
     int64_t highest = 0;
     FOR_EACH(bound, e->list) {
-        int64_t n = bound ? check_index_value(c, bound, whole.length < 0 ? -1 : whole.length + 1) : -1;
+        int64_t n =
+            bound ? check_index_value(c, bound, whole.length < 0 ? -1 : whole.length + 1) : -1;
         if (bound && n >= 0 && n < highest)
             error_at(bound->span, "invalid slice indices: %ld < %ld", n, highest);
         highest = n > highest ? n : highest;
     }
-    yields(e, MODE_VALUE, t->kind == TYPE_STRING || t->kind == TYPE_SLICE ? x->type : slice_of(whole.elem));
+    yields(e, MODE_VALUE,
+           t->kind == TYPE_STRING || t->kind == TYPE_SLICE ? x->type : slice_of(whole.elem));
 }

@@ -85,14 +85,17 @@ static bool unify_structure(Unknowns *u, Type *x, Type *y, Strictness how) {
 }
 
 static bool unify_known(Unknowns *u, Type *x, Type *y, Strictness how) {
-    if (how == EXACTLY || (x->kind == TYPE_NAMED && y->kind == TYPE_NAMED && x->origin == y->origin))
+    if (how == EXACTLY ||
+        (x->kind == TYPE_NAMED && y->kind == TYPE_NAMED && x->origin == y->origin))
         return unify_structure(u, x, y, how);
-    if (is_interface(y) && (!is_interface(x) || underlying(y)->fields.count < underlying(x)->fields.count))
+    if (is_interface(y) &&
+        (!is_interface(x) || underlying(y)->fields.count < underlying(x)->fields.count))
         return unify_methods(u, underlying(y), x);
     if (is_interface(x))
         return unify_methods(u, underlying(x), y);
     if (x->kind == TYPE_PARAM || y->kind == TYPE_PARAM) // one of the caller's
-        return x->kind == TYPE_PARAM ? unify(u, core_type(x), y, AS_ASSIGNED) : unify(u, x, core_type(y), AS_ASSIGNED);
+        return x->kind == TYPE_PARAM ? unify(u, core_type(x), y, AS_ASSIGNED)
+                                     : unify(u, x, core_type(y), AS_ASSIGNED);
     if (has_name(x) != has_name(y) && (x->kind == TYPE_NAMED || y->kind == TYPE_NAMED))
         return unify(u, underlying(x), underlying(y), how);
     return unify_structure(u, x, y, how);
@@ -104,7 +107,9 @@ static bool unify(Unknowns *u, Type *x, Type *y, Strictness how) {
         return x == y;
     int i = unknown_index(u, x), j = unknown_index(u, y);
     u->depth++;
-    bool same = i >= 0 ? unify_unknown(u, i, y, how) : j >= 0 ? unify_unknown(u, j, x, how) : unify_known(u, x, y, how);
+    bool same = i >= 0   ? unify_unknown(u, i, y, how)
+                : j >= 0 ? unify_unknown(u, j, x, how)
+                         : unify_known(u, x, y, how);
     u->depth--;
     return same;
 }
@@ -136,8 +141,10 @@ static bool apply_constraint(Unknowns *u, int i, Span span) {
     bool is_exact = constraint->terms.count == 1 && !constraint->terms.at[0].tilde;
     if (core != INVALID && !known && is_exact)
         solve(u, i, constraint->terms.at[0].type);
-    if (core != INVALID && known && has_unknowns(u, core) && !unify(u, core, core_type(known), LOOSELY)) {
-        error_at(span, "%s (type %s) does not satisfy %s", type_string(param), type_string(known), type_string(constraint));
+    if (core != INVALID && known && has_unknowns(u, core) &&
+        !unify(u, core, core_type(known), LOOSELY)) {
+        error_at(span, "%s (type %s) does not satisfy %s", type_string(param), type_string(known),
+                 type_string(constraint));
         return false;
     }
     if (known) // a mismatch here is reported, in better words, once the arguments are known
@@ -152,8 +159,11 @@ static bool apply_constants(Unknowns *u, Types params, Exprs args) {
         int i = unknown_index(u, params.at[arg_index]);
         if (i < 0 || u->found.at[i] || arg->kind == EXPR_NIL)
             continue;
-        if (widest[i] && widest[i] != arg->type && !(type_is(widest[i], IS_NUMERIC) && type_is(arg->type, IS_NUMERIC)))
-            return operand_error(arg, arg->span, "mismatched types %s and %s (cannot infer %s)", type_string(widest[i]), type_string(arg->type), type_string(u->params.at[i]));
+        if (widest[i] && widest[i] != arg->type &&
+            !(type_is(widest[i], IS_NUMERIC) && type_is(arg->type, IS_NUMERIC)))
+            return operand_error(arg, arg->span, "mismatched types %s and %s (cannot infer %s)",
+                                 type_string(widest[i]), type_string(arg->type),
+                                 type_string(u->params.at[i]));
         if (!widest[i] || arg->type->kind > widest[i]->kind)
             widest[i] = arg->type;
     }
@@ -171,8 +181,11 @@ static bool solve_all(Unknowns *u, Types params, Types given, Exprs args, Span s
     Types written = substitute_all(params, u->params, u->found);
     FOR_EACH(arg, args) {
         Type *param = written.at[arg_index], *t = given.at[arg_index];
-        if (!type_is(t, IS_UNTYPED) && (has_unknowns(u, param) || has_unknowns(u, t)) && !unify(u, param, t, AS_ASSIGNED))
-            return operand_error(arg, arg->span, "type %s of %s does not match inferred type %s", type_string(t), span_text(arg->span), type_string(substitute(param, u->params, u->found)));
+        if (!type_is(t, IS_UNTYPED) && (has_unknowns(u, param) || has_unknowns(u, t)) &&
+            !unify(u, param, t, AS_ASSIGNED))
+            return operand_error(arg, arg->span, "type %s of %s does not match inferred type %s",
+                                 type_string(t), span_text(arg->span),
+                                 type_string(substitute(param, u->params, u->found)));
     }
     for (int step = 0; step < u->params.count * u->params.count; step++) {
         if (!apply_constraint(u, step % u->params.count, span))
@@ -184,7 +197,8 @@ static bool solve_all(Unknowns *u, Types params, Types given, Exprs args, Span s
         for (int round = 0; t && round < u->params.count; round++)
             t = u->found.at[t_index] = substitute(t, u->params, u->found);
         if (!t || has_unknowns(u, t)) {
-            error_at(span, "in %s, cannot infer %s", span_text(span), type_string(u->params.at[t_index]));
+            error_at(span, "in %s, cannot infer %s", span_text(span),
+                     type_string(u->params.at[t_index]));
             return false;
         }
     }
@@ -201,7 +215,9 @@ bool infer_call(Checker *c, Expr *function, Types params, Exprs args, Span span)
     Types given = {0};
     FOR_EACH(arg, args) {
         bool is_generic = is_generic_func(arg);
-        PUSH(given, is_generic ? substitute(arg->type, arg->object->type_params, add_unknowns(&u, arg)) : arg->type);
+        PUSH(given, is_generic
+                        ? substitute(arg->type, arg->object->type_params, add_unknowns(&u, arg))
+                        : arg->type);
         if (is_generic)
             PUSH(generics, arg);
     }

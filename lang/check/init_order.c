@@ -68,7 +68,8 @@ static bool leads_to(const Node *from, const Node *goal, Map *seen) {
 static void report_cycle(Nodes all) {
     FOR_EACH(node, all) {
         if (node->waits_for > 0 && leads_to(node, node, &(Map){0}))
-            return error_at(node->variable->span, "initialization cycle: %s refers to itself", node->variable->name);
+            return error_at(node->variable->span, "initialization cycle: %s refers to itself",
+                            node->variable->name);
     }
 }
 
@@ -97,6 +98,7 @@ void order_initialisation(Package *package) {
         }
     }
     report_cycle(all);
-    package->initialiser = NEW(Func, .body = new_block(STMT_BLOCK, package->span, steps), .span = package->span,
-                               .type = func_type((Types){0}, (Types){0}, false), .is_checked = true);
+    package->initialiser =
+        NEW(Func, .body = new_block(STMT_BLOCK, package->span, steps), .span = package->span,
+            .type = func_type((Types){0}, (Types){0}, false), .is_checked = true);
 }

@@ -32,7 +32,10 @@ static bool check_term(Checker *c, Expr *e, Term *term) {
     if (t->kind == TYPE_PARAM)
         return operand_error(e, e->span, "term cannot be a type parameter");
     if (term->tilde && (t->kind == TYPE_NAMED || t->kind == TYPE_INTERFACE))
-        return operand_error(e, e->span, "invalid use of ~ (underlying type of %s is not itself, or is an interface)", type_string(t));
+        return operand_error(
+            e, e->span,
+            "invalid use of ~ (underlying type of %s is not itself, or is an interface)",
+            type_string(t));
     return kind_of(t) != TYPE_INVALID;
 }
 
@@ -49,13 +52,15 @@ static Type *check_element(Checker *c, Expr *e) {
         Type *u = underlying(term.type);
         if (u->kind != TYPE_INTERFACE) {
             if (intersection(written, (Terms){&term, 1, 1}).count > 0)
-                error_at(part->span, "overlapping terms: %s is already in the union", span_text(part->span));
+                error_at(part->span, "overlapping terms: %s is already in the union",
+                         span_text(part->span));
             PUSH(written, term);
             PUSH(terms, term);
         } else if (syntax.count == 1) {
             return u;
         } else if (u->fields.count > 0 || u->comparable) {
-            error_at(part->span, "cannot use %s in union (it %s)", type_string(term.type), u->comparable ? "is or embeds comparable" : "contains methods");
+            error_at(part->span, "cannot use %s in union (it %s)", type_string(term.type),
+                     u->comparable ? "is or embeds comparable" : "contains methods");
         } else {
             restricted = restricted && u->restricted;
             FOR_EACH(inner, u->terms)
@@ -117,7 +122,8 @@ Type *check_interface(Checker *c, Expr *e) {
         else if (map_get(&written, name->name))
             error_at(name->span, "duplicate method %s", name->name);
         map_put(&written, name->name, name);
-        Field method = {name->name, name_package(name->name, c->package), .type = check_func_type(c, line->x, NULL)};
+        Field method = {name->name, name_package(name->name, c->package),
+                        .type = check_func_type(c, line->x, NULL)};
         add_method(&whole.fields, method, name->span);
     }
     if (whole.fields.count > 1)
@@ -127,5 +133,6 @@ Type *check_interface(Checker *c, Expr *e) {
         if (!whole.comparable || is_strictly_comparable(term.type))
             PUSH(terms, term);
     }
-    return is_valid ? interface_of(whole.fields, terms, whole.restricted, whole.comparable) : INVALID;
+    return is_valid ? interface_of(whole.fields, terms, whole.restricted, whole.comparable)
+                    : INVALID;
 }

@@ -30,7 +30,8 @@ static void note_flows(const Scope *scope, Span span, Type *param, Type *arg) {
         if (!scope->outer || !scope->outer->outer)
             break; // the package's scope has no type parameters
         FOR_EACH(object, scope->objects) {
-            if (object->kind == OBJECT_TYPE && object->type && object->type->kind == TYPE_PARAM && mentions(arg, object->type))
+            if (object->kind == OBJECT_TYPE && object->type && object->type->kind == TYPE_PARAM &&
+                mentions(arg, object->type))
                 PUSH(flows, ((Flow){object->type, param, arg != object->type, span}));
         }
     }
@@ -52,7 +53,8 @@ static void check_type_args(Span span, Types params, Types args) {
         Type *arg = args.at[param_index];
         const char *why = why_not_satisfies(arg, substitute(constraint_of(param), params, args));
         if (why)
-            return error_at(span, "%s does not satisfy %s (%s)", type_string(arg), type_string(substitute(param->underlying, params, args)), why);
+            return error_at(span, "%s does not satisfy %s (%s)", type_string(arg),
+                            type_string(substitute(param->underlying, params, args)), why);
     }
 }
 
@@ -85,7 +87,9 @@ static bool flows_to(Type *from, Type *goal, Map *seen) {
 void check_instantiation_cycles(void) {
     FOR_EACH(flow, flows) {
         if (flow.grows && flows_to(flow.to, flow.from, &(Map){0})) {
-            error_at(flow.span, "instantiation cycle");
+            error_at(flow.to->object->span, "instantiation cycle");
+            error_hint("%s is given an ever larger type at %s", type_string(flow.to),
+                       place_string(flow.span.start));
             break;
         }
     }
@@ -94,7 +98,8 @@ void check_instantiation_cycles(void) {
 
 void must_be_map_key(Span span, Type *t) {
     if (!is_comparable(t))
-        error_at(span, "invalid map key type %s%s", type_string(t), t->kind == TYPE_PARAM ? " (missing comparable constraint)" : "");
+        error_at(span, "invalid map key type %s%s", type_string(t),
+                 t->kind == TYPE_PARAM ? " (missing comparable constraint)" : "");
 }
 
 void must_be_value_type(Span span, Type *t) {

@@ -5,26 +5,31 @@ static void yield_constant(Expr *e, Type *t, Const *value) {
     bool is_number = value->kind == CONST_NUMBER;
     size_t limit = type_is(t, IS_INTEGER) ? CONST_MAX_INTEGER_BITS : CONST_MAX_FLOAT_BITS;
     e->value = value;
-    yields(e, MODE_CONSTANT, !is_number || type_is(t, IS_UNTYPED) ? t : basic_type(TYPE_UNTYPED_FLOAT));
+    yields(e, MODE_CONSTANT,
+           !is_number || type_is(t, IS_UNTYPED) ? t : basic_type(TYPE_UNTYPED_FLOAT));
     if (is_number && const_bit_length(value) > limit)
         operand_error(e, e->span, "constant %s overflow", span_text(e->span));
     else if (e->type != t && !set_type(e, t))
-        operand_error(e, e->span, "%s (constant %s of type %s) overflows %s", span_text(e->span), const_text(value), type_string(t), type_string(t));
+        operand_error(e, e->span, "%s (constant %s of type %s) overflows %s", span_text(e->span),
+                      const_text(value), type_string(t), type_string(t));
 }
 
 static bool applies(Op op, Expr *e, const Expr *x) {
-    int traits = op == OP_ADD && e->y                                   ? IS_NUMERIC | IS_STRING
-                 : op <= OP_DIV                                         ? IS_NUMERIC
+    int traits = op == OP_ADD && e->y                                 ? IS_NUMERIC | IS_STRING
+                 : op <= OP_DIV                                       ? IS_NUMERIC
                  : op == OP_NOT || op == OP_AND_AND || op == OP_OR_OR ? IS_BOOLEAN
-                                                                        : IS_INTEGER;
+                                                                      : IS_INTEGER;
     return type_is(x->type, traits) ||
-           operand_error(e, e->span, "invalid operation: operator %s not defined on %s", op_text(op), operand_string(x));
+           operand_error(e, e->span, "invalid operation: operator %s not defined on %s",
+                         op_text(op), operand_string(x));
 }
 
 void check_unary(Checker *c, Expr *e) {
     Expr *x = e->x;
     if (e->op == OP_TILDE)
-        return error_at(e->span, "cannot use ~ outside of interface or type constraint (use ^ for bitwise complement)");
+        return error_at(
+            e->span,
+            "cannot use ~ outside of interface or type constraint (use ^ for bitwise complement)");
     if (!check_value(c, x) || !applies(e->op, e, x))
         return;
     if (!is_constant(x))
@@ -33,33 +38,41 @@ void check_unary(Checker *c, Expr *e) {
         return yield_constant(e, x->type, const_bool(!x->value->truth));
     Const *left = const_int(e->op == OP_XOR ? -1 : 0);
     if (e->op == OP_XOR && type_is(x->type, IS_UNSIGNED))
-        left = const_binary(OP_ADD, left, const_binary(OP_SHL, const_int(1), const_int(8 * size_of(x->type)), true), true);
+        left = const_binary(
+            OP_ADD, left, const_binary(OP_SHL, const_int(1), const_int(8 * size_of(x->type)), true),
+            true);
     yield_constant(e, x->type, const_binary(e->op, left, x->value, true));
 }
 
 static bool check_shift_count(Expr *e) {
     Expr *y = e->y;
     if (is_constant(y) && y->value->kind == CONST_NUMBER && const_sign(y->value) < 0)
-        return operand_error(e, y->span, "invalid operation: negative shift count %s", operand_string(y));
-    if (type_is(y->type, IS_UNTYPED) ? set_type(y, basic_type(TYPE_UINT)) : type_is(y->type, IS_INTEGER))
+        return operand_error(e, y->span, "invalid operation: negative shift count %s",
+                             operand_string(y));
+    if (type_is(y->type, IS_UNTYPED) ? set_type(y, basic_type(TYPE_UINT))
+                                     : type_is(y->type, IS_INTEGER))
         return true;
-    return operand_error(e, y->span, "invalid operation: shift count %s must be integer", operand_string(y));
+    return operand_error(e, y->span, "invalid operation: shift count %s must be integer",
+                         operand_string(y));
 }
 
 // An untyped left operand of a shift that is not constant takes its type from the context, later.
 static void apply_shift(Expr *e) {
     enum { MAX_CONSTANT_SHIFT = 1074 }; // as in Go: enough to write the least float64
     Expr *x = e->x, *y = e->y;
-    bool is_untyped_whole = is_constant(x) && type_is(x->type, IS_UNTYPED) && const_is_integer(x->value);
+    bool is_untyped_whole =
+        is_constant(x) && type_is(x->type, IS_UNTYPED) && const_is_integer(x->value);
     if (!is_untyped_whole && !type_is(x->type, IS_INTEGER))
-        return error_at(x->span, "invalid operation: shifted operand %s must be integer", operand_string(x));
+        return error_at(x->span, "invalid operation: shifted operand %s must be integer",
+                        operand_string(x));
     if (!check_shift_count(e))
         return;
     if (!is_constant(x) || !is_constant(y))
         return yields(e, MODE_VALUE, x->type);
     if (const_bits(y->value) > MAX_CONSTANT_SHIFT)
         return error_at(y->span, "invalid operation: invalid shift count %s", operand_string(y));
-    yield_constant(e, type_is(x->type, IS_INTEGER) ? x->type : basic_type(TYPE_UNTYPED_INT), const_binary(e->op, x->value, y->value, true));
+    yield_constant(e, type_is(x->type, IS_INTEGER) ? x->type : basic_type(TYPE_UNTYPED_INT),
+                   const_binary(e->op, x->value, y->value, true));
 }
 
 static bool take_type_from(Expr *untyped, Type *t) {
@@ -67,7 +80,9 @@ static bool take_type_from(Expr *untyped, Type *t) {
         return true;
     if (is_constant(untyped) && type_is(untyped->type, IS_NUMERIC) && type_is(t, IS_NUMERIC))
         operand_error(untyped, untyped->span, "%s %s %s", operand_string(untyped),
-                      const_is_integer(untyped->value) || type_is(t, IS_FLOAT) ? "overflows" : "truncated to", type_string(t));
+                      const_is_integer(untyped->value) || type_is(t, IS_FLOAT) ? "overflows"
+                                                                               : "truncated to",
+                      type_string(t));
     return false;
 }
 
@@ -92,15 +107,21 @@ static void report_mismatch(Expr *e) {
 static const char *why_not_comparable(const Expr *e) {
     Type *x = e->x->type, *y = e->y->type;
     if (e->op != OP_EQ && e->op != OP_NE)
-        return type_is(x, IS_ORDERED) && type_is(y, IS_ORDERED) ? NULL : arena_printf("operator %s not defined on %s", op_text(e->op), type_string(type_is(x, IS_ORDERED) ? y : x));
+        return type_is(x, IS_ORDERED) && type_is(y, IS_ORDERED)
+                   ? NULL
+                   : arena_printf("operator %s not defined on %s", op_text(e->op),
+                                  type_string(type_is(x, IS_ORDERED) ? y : x));
     if (e->x->kind == EXPR_NIL || e->y->kind == EXPR_NIL)
-        return e->x->kind != e->y->kind ? NULL : arena_printf("operator %s not defined on nil", op_text(e->op));
+        return e->x->kind != e->y->kind
+                   ? NULL
+                   : arena_printf("operator %s not defined on nil", op_text(e->op));
     Type *t = is_comparable(x) ? y : x;
     if (is_comparable(t))
         return NULL;
     if (t->kind == TYPE_PARAM)
         return "incomparable types in type set";
-    return arena_printf(has_nil(t) ? "%s can only be compared to nil" : "%s cannot be compared", type_string(t));
+    return arena_printf(has_nil(t) ? "%s can only be compared to nil" : "%s cannot be compared",
+                        type_string(t));
 }
 
 // Spec, "Comparison operators".
@@ -113,7 +134,8 @@ static void apply_comparison(Expr *e) {
     if (why)
         return error_at(e->span, "invalid operation: %s (%s)", span_text(e->span), why);
     if (is_constant(x) && is_constant(y))
-        return yield_constant(e, basic_type(TYPE_UNTYPED_BOOL), const_bool(const_compare(e->op, x->value, y->value)));
+        return yield_constant(e, basic_type(TYPE_UNTYPED_BOOL),
+                              const_bool(const_compare(e->op, x->value, y->value)));
     if (!settle(x) || !settle(y))
         return;
     wrap_conversion(to_right ? x : y, to_right ? y->type : x->type);
@@ -133,12 +155,14 @@ void apply_binary(Expr *e) {
     if (!applies(e->op, e, x))
         return;
     bool integers = type_is(x->type, IS_INTEGER);
-    if ((e->op == OP_DIV || e->op == OP_REM) && (is_constant(x) || integers) && is_constant(y) && const_sign(y->value) == 0)
+    if ((e->op == OP_DIV || e->op == OP_REM) && (is_constant(x) || integers) && is_constant(y) &&
+        const_sign(y->value) == 0)
         return error_at(y->span, "invalid operation: division by zero");
     if (!is_constant(x) || !is_constant(y))
         return yields(e, MODE_VALUE, x->type);
     if (x->value->kind == CONST_STRING && x->value->length + y->value->length > CONST_MAX_STRING)
-        return error_at(e->span, "constant string is longer than the limit of %d bytes", CONST_MAX_STRING);
+        return error_at(e->span, "constant string is longer than the limit of %d bytes",
+                        CONST_MAX_STRING);
     yield_constant(e, x->type, const_binary(e->op, x->value, y->value, integers));
 }
 

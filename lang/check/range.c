@@ -31,7 +31,8 @@ static Types values_of(Expr *x) {
         return types_of(t->elem);
     if (is_iterator(t))
         return core_type(t->params.at[0])->params;
-    operand_error(x, x->span, "cannot range over %s%s", operand_string(x), t->kind == TYPE_CHAN ? ": receive from send-only channel" : "");
+    operand_error(x, x->span, "cannot range over %s%s", operand_string(x),
+                  t->kind == TYPE_CHAN ? ": receive from send-only channel" : "");
     return (Types){0};
 }
 
@@ -40,7 +41,8 @@ static void check_range_operand(Checker *c, Stmt *s) {
     if (!check_value(c, s->x))
         return;
     Type *t = NULL;
-    if (type_is(s->x->type, IS_UNTYPED) && type_is(s->x->type, IS_INTEGER) && !s->defines && s->lhs.count > 0 && !is_blank(s->lhs.at[0])) {
+    if (type_is(s->x->type, IS_UNTYPED) && type_is(s->x->type, IS_INTEGER) && !s->defines &&
+        s->lhs.count > 0 && !is_blank(s->lhs.at[0])) {
         Expr *target = copy_syntax(s->lhs.at[0]);
         t = check_value(c, target) && type_is(target->type, IS_INTEGER) ? target->type : NULL;
     }
@@ -52,7 +54,9 @@ void check_range(Checker *c, Stmt *s) {
     Types types = s->x->mode == MODE_INVALID ? (Types){0} : values_of(s->x);
     if (s->lhs.count > types.count && s->x->mode != MODE_INVALID)
         error_at(s->lhs.at[types.count]->span, "range over %s permits %s", operand_string(s->x),
-                 types.count == 0 ? "no iteration variables" : types.count == 1 ? "only one iteration variable" : "at most two iteration variables");
+                 types.count == 0   ? "no iteration variables"
+                 : types.count == 1 ? "only one iteration variable"
+                                    : "at most two iteration variables");
     Stmt *assignment = new_stmt(STMT_ASSIGN, s->span, NULL);
     bool any_new = false;
     FOR_EACH(e, s->lhs) {
@@ -76,5 +80,6 @@ void check_range(Checker *c, Stmt *s) {
         check_assignment(c, assignment);
     check_block(c, s->body);
     if (assignment->lhs.count > 0)
-        s->body = stmts_with(stmts_with((Stmts){0}, assignment), new_block(STMT_BLOCK, s->span, s->body));
+        s->body =
+            stmts_with(stmts_with((Stmts){0}, assignment), new_block(STMT_BLOCK, s->span, s->body));
 }

@@ -58,7 +58,8 @@ void report_unused_variables(const Scope *scope) {
         error_at(object->span, "declared and not used: %s", object->name);
         Object *outer = scope_find(scope->outer, object->name);
         if (outer && outer->kind == OBJECT_VAR)
-            error_hint(":= declares a new %s here; to assign to the outer one, write =", object->name);
+            error_hint(":= declares a new %s here; to assign to the outer one, write =",
+                       object->name);
     }
 }
 

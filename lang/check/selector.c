@@ -10,7 +10,8 @@ static void check_qualified(Checker *c, Expr *e, Object *import) {
         operand_error(e, e->span, "undefined: %s.%s", import->name, e->name);
         hint_missing_export(import->imported, e->name);
     } else if (!is_exported(e->name)) {
-        operand_error(e, e->span, "name %s not exported by package %s", e->name, import->imported->name);
+        operand_error(e, e->span, "name %s not exported by package %s", e->name,
+                      import->imported->name);
     } else {
         e->kind = EXPR_NAME;
         e->x = NULL;
@@ -24,7 +25,8 @@ static void report_missing(Expr *e, Span at) {
     if (e->selection->kind == SELECT_AMBIGUOUS)
         return error_at(at, "ambiguous selector %s", text);
     if (t->kind == TYPE_POINTER && is_interface(t->elem))
-        return error_at(at, "%s undefined (type %s is pointer to interface, not interface)", text, type_string(t));
+        return error_at(at, "%s undefined (type %s is pointer to interface, not interface)", text,
+                        type_string(t));
     error_at(at, "%s undefined (type %s has no field or method %s)", text, type_string(t), e->name);
     hint_missing_member(t, e->name);
 }
@@ -33,9 +35,11 @@ static void check_method_expression(Checker *c, Expr *e, Span at) {
     Selection *s = e->selection;
     Type *t = check_type(c, e->x);
     if (s->kind != SELECT_METHOD)
-        return error_at(at, "%s undefined (type %s has no method %s)", span_text(e->span), type_string(t), e->name);
+        return error_at(at, "%s undefined (type %s has no method %s)", span_text(e->span),
+                        type_string(t), e->name);
     if (s->needs_address)
-        return error_at(at, "invalid method expression %s (needs pointer receiver (*%s).%s)", span_text(e->span), type_string(t), e->name);
+        return error_at(at, "invalid method expression %s (needs pointer receiver (*%s).%s)",
+                        span_text(e->span), type_string(t), e->name);
     Types params = types_of(t);
     FOR_EACH(param, s->type->params)
         PUSH(params, param);
@@ -46,7 +50,8 @@ static void check_method_expression(Checker *c, Expr *e, Span at) {
 void check_selector(Checker *c, Expr *e) {
     c->package->starts_goroutines |= e->name == intern("Go") || e->name == intern("AfterFunc");
     Expr *x = e->x;
-    Object *named = x->kind == EXPR_NAME && !x->parenthesized ? scope_find(c->scope, x->name) : NULL;
+    Object *named =
+        x->kind == EXPR_NAME && !x->parenthesized ? scope_find(c->scope, x->name) : NULL;
     if (named && named->kind == OBJECT_PACKAGE)
         return check_qualified(c, e, named);
     check_any(c, x, NULL);

@@ -32,7 +32,8 @@ void check_condition(Checker *c, Expr *e, const char *where) {
 // Spec, "Expression statements": whether e may stand alone.
 static bool has_effect(const Expr *e) {
     if (e->kind == EXPR_BUILTIN)
-        return e->mode == MODE_NO_VALUE || e->builtin == BUILTIN_COPY || e->builtin == BUILTIN_RECOVER;
+        return e->mode == MODE_NO_VALUE || e->builtin == BUILTIN_COPY ||
+               e->builtin == BUILTIN_RECOVER;
     return e->kind == EXPR_CALL || e->kind == EXPR_RECEIVE;
 }
 
@@ -48,7 +49,10 @@ static void check_go_or_defer(Checker *c, Expr *e, const char *keyword) {
     if (!is_call)
         error_at(e->span, "expression in %s must be function call", keyword);
     else if (e->mode != MODE_INVALID && !has_effect(e))
-        error_at(e->span, "%s %s %s", keyword, e->kind == EXPR_CONVERT ? "requires function call, not conversion" : "discards result of", operand_string(e));
+        error_at(e->span, "%s %s %s", keyword,
+                 e->kind == EXPR_CONVERT ? "requires function call, not conversion"
+                                         : "discards result of",
+                 operand_string(e));
 }
 
 // Spec, "Send statements".

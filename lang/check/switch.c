@@ -7,7 +7,8 @@ static void check_one_default(const Stmt *s) {
         if (clause->rhs.count > 0 || clause->init)
             continue;
         if (first)
-            error_at(clause->span, "multiple defaults in %s; first at %s", s->kind == STMT_SELECT ? "select" : "switch", place_string(first->span.start));
+            error_at(clause->span, "multiple defaults in %s; first at %s",
+                     s->kind == STMT_SELECT ? "select" : "switch", place_string(first->span.start));
         first = clause;
     }
 }
@@ -21,7 +22,8 @@ static Object *check_tag(Checker *c, Stmt *s) {
     if (!is_comparable(tag->type) && !has_nil(tag->type))
         return error_at(tag->span, "cannot switch on %s", operand_string(tag)), NULL;
     Expr *variable = new_temporary(c, tag->span, tag->type);
-    s->next = defining(new_assignment(STMT_ASSIGN, s->span, exprs_of(variable), NULL, exprs_of(tag)));
+    s->next =
+        defining(new_assignment(STMT_ASSIGN, s->span, exprs_of(variable), NULL, exprs_of(tag)));
     return variable->object;
 }
 
@@ -39,7 +41,8 @@ static Expr *compare_with_tag(Object *tag, Expr *value, Map *seen) {
 
 void check_switch(Checker *c, Stmt *s) {
     bool has_tag = s->x;
-    Object *tag = has_tag ? check_tag(c, s) : new_temporary(c, s->span, basic_type(TYPE_BOOL))->object;
+    Object *tag =
+        has_tag ? check_tag(c, s) : new_temporary(c, s->span, basic_type(TYPE_BOOL))->object;
     Map seen = {0};
     check_one_default(s);
     FOR_EACH(clause, s->body) {
@@ -68,7 +71,8 @@ static void check_case_type(Checker *c, Expr *subject, Expr *e, Map *seen) {
     if (map_get(seen, t))
         error_at(e->span, "duplicate case %s in type switch", span_text(e->span));
     else if (why)
-        error_at(e->span, "impossible type switch case: %s cannot have dynamic type %s (%s)", operand_string(subject), type_string(t), why);
+        error_at(e->span, "impossible type switch case: %s cannot have dynamic type %s (%s)",
+                 operand_string(subject), type_string(t), why);
     map_put(seen, t, e);
 }
 
@@ -87,7 +91,8 @@ void check_type_switch(Checker *c, Stmt *s) {
         open_scope(c);
         if (name) {
             bool is_one_type = clause->rhs.count == 1 && clause->rhs.at[0]->kind != EXPR_NIL;
-            clause->object = new_object(c, OBJECT_VAR, name, (is_one_type ? clause->rhs.at[0] : s->x)->type);
+            clause->object =
+                new_object(c, OBJECT_VAR, name, (is_one_type ? clause->rhs.at[0] : s->x)->type);
             declare(c->scope, clause->object);
         }
         FOR_EACH(inner, clause->body)
@@ -104,7 +109,9 @@ void check_type_switch(Checker *c, Stmt *s) {
 }
 
 static bool is_communication(const Stmt *s) {
-    const Expr *e = s->kind == STMT_EXPR ? s->x : s->kind == STMT_ASSIGN && s->rhs.count == 1 ? s->rhs.at[0] : NULL;
+    const Expr *e = s->kind == STMT_EXPR                          ? s->x
+                    : s->kind == STMT_ASSIGN && s->rhs.count == 1 ? s->rhs.at[0]
+                                                                  : NULL;
     return s->kind == STMT_SEND || (e && e->kind == EXPR_RECEIVE);
 }
 

@@ -12,7 +12,8 @@ Type *check_type_or_constraint(Checker *c, Expr *e) {
     if (!e->is_checked) // `var a, b T` shares one T
         check_any(c, e, NULL);
     if (e->mode == MODE_TYPE && is_uninstantiated(e))
-        operand_error(e, e->span, "cannot use generic type %s without instantiation", span_text(e->span));
+        operand_error(e, e->span, "cannot use generic type %s without instantiation",
+                      span_text(e->span));
     else if (e->mode != MODE_TYPE && e->mode != MODE_INVALID)
         operand_error(e, e->span, "%s is not a type", span_text(e->span));
     return e->type;
@@ -56,7 +57,8 @@ static Types check_params(Checker *c, Exprs fields, Objects *variables, bool *va
             error_at(field->x->span, "can only use ... with final parameter in list");
         else if (has_dots)
             *variadic = t != INVALID;
-        Exprs names = field->list.count ? field->list : exprs_of(new_name(field->span, intern("_")));
+        Exprs names =
+            field->list.count ? field->list : exprs_of(new_name(field->span, intern("_")));
         FOR_EACH(name, names) {
             PUSH(types, t);
             PUSH(*variables, new_object(c, OBJECT_VAR, name, t));
@@ -105,7 +107,8 @@ static Type *check_struct_type(Checker *c, Expr *e) {
             if (map_get(&seen, name->name) && !is_blank(name))
                 error_at(name->span, "%s redeclared", name->name);
             map_put(&seen, name->name, name);
-            PUSH(fields, ((Field){name->name, name_package(name->name, c->package), t, tag, embedded}));
+            PUSH(fields,
+                 ((Field){name->name, name_package(name->name, c->package), t, tag, embedded}));
         }
     }
     return struct_of(fields);
@@ -162,7 +165,8 @@ void check_type_params(Checker *c, Object *generic, Exprs fields) {
 void instantiate_type(Checker *c, Expr *e) {
     Object *generic = e->x->object;
     if (!is_uninstantiated(e->x))
-        return (void)operand_error(e, e->x->span, "%s is not a generic type", span_text(e->x->span));
+        return (void)operand_error(e, e->x->span, "%s is not a generic type",
+                                   span_text(e->x->span));
     Types params = generic->type_params, args = {0};
     for (int i = 0; i < generic->outer_params; i++)
         PUSH(args, params.at[i]);
@@ -173,7 +177,9 @@ void instantiate_type(Checker *c, Expr *e) {
     }
     if (args.count != params.count)
         return (void)operand_error(e, e->span, "%s type arguments for type %s: have %d, want %d",
-                                   args.count < params.count ? "not enough" : "too many", generic->name, e->list.count, params.count - generic->outer_params);
+                                   args.count < params.count ? "not enough" : "too many",
+                                   generic->name, e->list.count,
+                                   params.count - generic->outer_params);
     check_type_args_later(c, e->span, params, args);
     yields(e, MODE_TYPE, substitute(generic->type, params, args));
 }

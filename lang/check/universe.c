@@ -35,8 +35,10 @@ Scope *universe(void) {
     PUSH(methods, ((Field){.name = intern("Error"), .type = describe}));
     predeclare_interface(scope, "error", methods, false);
 
-    predeclare(scope, OBJECT_CONST, "true", basic_type(TYPE_UNTYPED_BOOL))->value = const_bool(true);
-    predeclare(scope, OBJECT_CONST, "false", basic_type(TYPE_UNTYPED_BOOL))->value = const_bool(false);
+    predeclare(scope, OBJECT_CONST, "true", basic_type(TYPE_UNTYPED_BOOL))->value =
+        const_bool(true);
+    predeclare(scope, OBJECT_CONST, "false", basic_type(TYPE_UNTYPED_BOOL))->value =
+        const_bool(false);
     predeclare(scope, OBJECT_CONST, "iota", basic_type(TYPE_UNTYPED_INT)); // the one with no value
     predeclare(scope, OBJECT_NIL, "nil", basic_type(TYPE_UNTYPED_NIL));
     predeclare_builtins(scope, 0, BUILTIN_ADD);

@@ -70,8 +70,8 @@ static void mark_body(Token *t, int i) {
         } else {
             i = after(t, i);
         }
-        after_operand = t[i - 1].kind == T_NAME || t[i - 1].kind == T_LITERAL ||
-                        is_closing(t[i - 1].kind);
+        after_operand =
+            t[i - 1].kind == T_NAME || t[i - 1].kind == T_LITERAL || is_closing(t[i - 1].kind);
         if (t[i].kind == T_IF || t[i].kind == T_FOR || t[i].kind == T_SWITCH)
             return;
     }

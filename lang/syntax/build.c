@@ -135,7 +135,8 @@ Expr *in_parentheses(Span span, Expr *e) {
 
 Stmt *new_stmt(StmtKind kind, Span span, Expr *x) {
     if ((kind == STMT_GO || kind == STMT_DEFER) && x->parenthesized)
-        error_at(x->span, "expression in %s must not be parenthesized", kind == STMT_GO ? "go" : "defer");
+        error_at(x->span, "expression in %s must not be parenthesized",
+                 kind == STMT_GO ? "go" : "defer");
     return NEW(Stmt, .kind = kind, .span = span, .x = x);
 }
 
@@ -199,12 +200,14 @@ Stmt *new_switch(Span span, Stmt *init, Stmt *tag, Stmts cases) {
     s->x = (names_variable ? tag->rhs.at[0] : tag->x)->x;
     s->label = names_variable ? tag->lhs.at[0] : NULL;
     if (s->label && (s->label->kind != EXPR_NAME || s->label->parenthesized))
-        error_at(s->label->span, "syntax error: invalid variable name %s in type switch", span_text(s->label->span));
+        error_at(s->label->span, "syntax error: invalid variable name %s in type switch",
+                 span_text(s->label->span));
     return s;
 }
 
 Stmt *new_case(Span span, Exprs values, Stmt *communication, Stmts body) {
-    return NEW(Stmt, .kind = STMT_CASE, .span = span, .rhs = values, .init = communication, .body = body);
+    return NEW(Stmt, .kind = STMT_CASE, .span = span, .rhs = values, .init = communication,
+               .body = body);
 }
 
 // Spec, "Constant declarations": a line with only names repeats the line before it.

@@ -84,5 +84,6 @@ FileSyntax parse_file(Source *source) {
 void dump_tokens(FILE *out, Source *source) {
     Tokens tokens = lex(source);
     for (const Token *t = tokens.at; t->kind; t++)
-        fprintf(out, "%s\t%s\n", place_string(t->span.start), is_newline(t) ? "; (inserted)" : describe(t));
+        fprintf(out, "%s\t%s\n", place_string(t->span.start),
+                is_newline(t) ? "; (inserted)" : describe(t));
 }

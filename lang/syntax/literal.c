@@ -47,7 +47,8 @@ static Character read_character(const char **p, char quote) {
     if (**p != '\\') {
         ucs4_t code;
         *p += u8_mbtouc(&code, (const uint8_t *)*p, 4);
-        return (Character){code, false, code == 0xFEFF ? "invalid BOM in the middle of the file" : NULL};
+        return (Character){code, false,
+                           code == 0xFEFF ? "invalid BOM in the middle of the file" : NULL};
     }
     static const char letters[] = "abfnrtv\\", meanings[] = "\a\b\f\n\r\t\v\\";
     char letter = *++*p;

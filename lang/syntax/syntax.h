@@ -14,7 +14,7 @@ typedef struct {
     int partner; // of an opening bracket: the index of the one that closes it
     union {
         Name name;
-        Op op;                 // of op=
+        Op op; // of op=
         Expr *literal;
         Directive *directives; // above func
     };

@@ -114,7 +114,8 @@ bool canproceed(const Chan *c, bool is_send) {
     return v->senders.first || v->head.count > 0 || v->closed || (c->timer && chantimerdue(c));
 }
 
-inline __attribute__((always_inline)) ChanStatus trysend(Chan *c, const void *elem, SelectCase **partner) {
+inline __attribute__((always_inline)) ChanStatus trysend(Chan *c, const void *elem,
+                                                         SelectCase **partner) {
     if (unlikely(c->closed))
         return CHAN_CLOSED;
     if ((*partner = dequeue(&c->receivers))) {
@@ -128,7 +129,8 @@ inline __attribute__((always_inline)) ChanStatus trysend(Chan *c, const void *el
     return CHAN_OK;
 }
 
-inline __attribute__((always_inline)) ChanStatus tryreceive(Chan *c, void *elem, SelectCase **partner) {
+inline __attribute__((always_inline)) ChanStatus tryreceive(Chan *c, void *elem,
+                                                            SelectCase **partner) {
     SelectCase *sender = *partner = dequeue(&c->senders);
     if (c->head.count > 0) {
         char *oldest = slot(c, 0);
@@ -153,7 +155,8 @@ inline __attribute__((always_inline)) ChanStatus tryreceive(Chan *c, void *elem,
     return CHAN_OK;
 }
 
-static inline __attribute__((always_inline)) G *communicate(Chan *c, void *elem, bool is_send, bool block) {
+static inline __attribute__((always_inline)) G *communicate(Chan *c, void *elem, bool is_send,
+                                                            bool block) {
     G *gp = getg();
     if (!block && (!c || !canproceed(c, is_send)))
         return resume(gp, CHAN_WOULD_BLOCK);
@@ -194,7 +197,8 @@ G *closechan(Chan *c) {
     bool was_closed = c->closed;
     c->closed = true;
     SelectCase *woken = NULL; // newest first, so that the oldest is readied last and runs next
-    for (SelectCase *waiter; (waiter = dequeue(&c->receivers)) || (waiter = dequeue(&c->senders)); woken = waiter) {
+    for (SelectCase *waiter; (waiter = dequeue(&c->receivers)) || (waiter = dequeue(&c->senders));
+         woken = waiter) {
         if (!waiter->is_send)
             clearelem(c, waiter->elem);
         waiter->next = woken;

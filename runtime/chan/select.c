@@ -22,7 +22,8 @@ static SelectCase *pickready(SelectCase *cases, int64_t count) {
 }
 
 static ChanStatus trycase(SelectCase *chosen, SelectCase **partner) {
-    return chosen->is_send ? trysend(chosen->chan, chosen->elem, partner) : tryreceive(chosen->chan, chosen->elem, partner);
+    return chosen->is_send ? trysend(chosen->chan, chosen->elem, partner)
+                           : tryreceive(chosen->chan, chosen->elem, partner);
 }
 
 // Links one case for each channel, in order of address.

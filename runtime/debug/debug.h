@@ -7,7 +7,13 @@
 // ---- The environment (settings.c)
 
 enum { STRESS_STACK = 1, STRESS_GC = 2, STRESS_PREEMPT = 4 };
-typedef enum { TRACEBACK_NONE, TRACEBACK_SINGLE, TRACEBACK_ALL, TRACEBACK_SYSTEM, TRACEBACK_CRASH } TracebackLevel;
+typedef enum {
+    TRACEBACK_NONE,
+    TRACEBACK_SINGLE,
+    TRACEBACK_ALL,
+    TRACEBACK_SYSTEM,
+    TRACEBACK_CRASH
+} TracebackLevel;
 
 typedef struct {
     int stacklog, stress;                                                    // GOLETDEBUG

@@ -5,13 +5,13 @@
 
 #include "runtime/chan/chan.h"
 
-
 static void printchannel(int fd, const SelectCase *wait) {
     const Chan *c = wait->chan;
     if (!c)
         return;
     Position made = siteposition(c->made_at);
-    dprintf(fd, "\twaits to %s the channel made at %s:%d", wait->is_send ? "send to" : "receive from", made.file, made.line);
+    dprintf(fd, "\twaits to %s the channel made at %s:%d",
+            wait->is_send ? "send to" : "receive from", made.file, made.line);
     if (c->head.capacity > 0)
         dprintf(fd, ", which holds %ld of %ld", c->head.count, c->head.capacity);
     dprintf(fd, "\n");
@@ -30,7 +30,8 @@ static void printwait(int fd, const G *gp) {
 
 void printgoroutine(int fd, const G *gp) {
     GStatus status = peek(&gp->status);
-    dprintf(fd, "goroutine %ld [%s%s]:\n", gp->goid, status == Gwaiting ? waitreasonname(gp->waitreason) : gstatusname(status),
+    dprintf(fd, "goroutine %ld [%s%s]:\n", gp->goid,
+            status == Gwaiting ? waitreasonname(gp->waitreason) : gstatusname(status),
             gp->lockedm ? ", locked to thread" : "");
     printframes(fd, gp, &gp->sp->frame);
     if (status == Gwaiting)
@@ -67,9 +68,11 @@ static void printdetail(void) {
     for (int i = 0; i < sched.gomaxprocs; i++) {
         P *pp = sched.allp[i];
         M *mp = pp->m;
-        dprintf(2, "  P%d: status=%d schedtick=%u syscalltick=%u m=", i, peek(&pp->status), peek(&pp->schedtick), peek(&pp->syscalltick));
+        dprintf(2, "  P%d: status=%d schedtick=%u syscalltick=%u m=", i, peek(&pp->status),
+                peek(&pp->schedtick), peek(&pp->syscalltick));
         dprintf(2, mp ? "%d" : "nil", mp ? mp->id : 0);
-        dprintf(2, " runqsize=%u gfreecnt=%d timerslen=%d\n", runqlength(&pp->runq), pp->gfreecount, pp->timers.count);
+        dprintf(2, " runqsize=%u gfreecnt=%d timerslen=%d\n", runqlength(&pp->runq), pp->gfreecount,
+                pp->timers.count);
     }
     for (M *mp = sched.allm; mp; mp = mp->alllink) {
         P *pp = mp->p;
@@ -77,20 +80,25 @@ static void printdetail(void) {
         dprintf(2, "  M%d: p=", mp->id);
         dprintf(2, pp ? "%d" : "nil", pp ? pp->id : 0);
         dprintf(2, gp ? " curg=%ld" : " curg=nil", gp ? gp->goid : 0);
-        dprintf(2, " spinning=%s blocked=%s\n", mp->spinning ? "true" : "false", pp ? "false" : "true");
+        dprintf(2, " spinning=%s blocked=%s\n", mp->spinning ? "true" : "false",
+                pp ? "false" : "true");
     }
     for (int64_t i = 0; i < allglen(); i++) {
         const G *gp = allg(i);
         GStatus status = peek(&gp->status);
         if (gp->goid)
-            dprintf(2, "  G%ld: status=%d(%s)\n", gp->goid, status == Gdead ? 6 : status, status == Gwaiting ? waitreasonname(gp->waitreason) : "");
+            dprintf(2, "  G%ld: status=%d(%s)\n", gp->goid, status == Gdead ? 6 : status,
+                    status == Gwaiting ? waitreasonname(gp->waitreason) : "");
     }
 }
 
 // The scheduler runs on meanwhile, so the figures need not add up.
 void printschedtrace(int64_t now) {
-    dprintf(2, "SCHED %ldms: gomaxprocs=%d idleprocs=%d threads=%d spinningthreads=%d needspinning=0 idlethreads=%d runqueue=%ld",
-            now / MILLISECOND, sched.gomaxprocs, peek(&sched.npidle), sched.mcount + 1, peek(&sched.nmspinning), sched.nmidle, globrunqlength());
+    dprintf(2,
+            "SCHED %ldms: gomaxprocs=%d idleprocs=%d threads=%d spinningthreads=%d needspinning=0 "
+            "idlethreads=%d runqueue=%ld",
+            now / MILLISECOND, sched.gomaxprocs, peek(&sched.npidle), sched.mcount + 1,
+            peek(&sched.nmspinning), sched.nmidle, globrunqlength());
     if (settings.scheddetail) {
         dprintf(2, " gcwaiting=%s\n", peek(&sched.gcwaiting) ? "true" : "false");
         return printdetail();

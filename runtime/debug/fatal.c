@@ -39,7 +39,8 @@ static _Noreturn void die(bool shows_all) {
         printerr("\n", 1);
         printgoroutine(STDERR_FILENO, gp);
     }
-    if (settings.traceback > TRACEBACK_NONE && (shows_all || settings.traceback >= TRACEBACK_ALL) && freezetheworld())
+    if (settings.traceback > TRACEBACK_NONE && (shows_all || settings.traceback >= TRACEBACK_ALL) &&
+        freezetheworld())
         printothers(STDERR_FILENO, gp);
     if (settings.traceback == TRACEBACK_CRASH)
         abort();

@@ -6,8 +6,12 @@
 
 #include "runtime/debug/debug.h"
 
-Settings settings = {.containermaxprocs = 1, .updatemaxprocs = 1, .gcpercent = 100,
-                     .traceback = TRACEBACK_SINGLE, .maxstack = 1000000000, .maxthreads = 10000};
+Settings settings = {.containermaxprocs = 1,
+                     .updatemaxprocs = 1,
+                     .gcpercent = 100,
+                     .traceback = TRACEBACK_SINGLE,
+                     .maxstack = 1000000000,
+                     .maxthreads = 10000};
 
 typedef struct {
     const char *word;
@@ -22,11 +26,15 @@ typedef struct {
 } Setting;
 
 static const Choice ON_OFF[] = {{"0", 0}, {"1", 1}, {0}};
-static const Choice STRESSES[] = {{"stack", STRESS_STACK}, {"gc", STRESS_GC}, {"preempt", STRESS_PREEMPT},
-                                  {"all", STRESS_STACK | STRESS_GC | STRESS_PREEMPT}, {0}};
-static const Choice TRACEBACKS[] = {{"none", TRACEBACK_NONE}, {"0", TRACEBACK_NONE}, {"single", TRACEBACK_SINGLE},
-                                    {"all", TRACEBACK_ALL}, {"1", TRACEBACK_ALL}, {"system", TRACEBACK_SYSTEM},
-                                    {"2", TRACEBACK_SYSTEM}, {"crash", TRACEBACK_CRASH}, {0}};
+static const Choice STRESSES[] = {{"stack", STRESS_STACK},
+                                  {"gc", STRESS_GC},
+                                  {"preempt", STRESS_PREEMPT},
+                                  {"all", STRESS_STACK | STRESS_GC | STRESS_PREEMPT},
+                                  {0}};
+static const Choice TRACEBACKS[] = {
+    {"none", TRACEBACK_NONE}, {"0", TRACEBACK_NONE},      {"single", TRACEBACK_SINGLE},
+    {"all", TRACEBACK_ALL},   {"1", TRACEBACK_ALL},       {"system", TRACEBACK_SYSTEM},
+    {"2", TRACEBACK_SYSTEM},  {"crash", TRACEBACK_CRASH}, {0}};
 
 static const Setting GOLETDEBUG[] = {
     {"stacklog", &settings.stacklog, ON_OFF, "log each growth and shrinking of a stack"},
@@ -59,7 +67,8 @@ static bool parsevalue(const char *text, const Choice *choices, int *value) {
 
 static _Noreturn void refuse(const char *key, const char *value) {
     if (strcmp(key, "help") != 0)
-        fprintf(stderr, "GOLETDEBUG: unknown setting %s%s%s\n", key, value ? "=" : "", value ? value : "");
+        fprintf(stderr, "GOLETDEBUG: unknown setting %s%s%s\n", key, value ? "=" : "",
+                value ? value : "");
     fputs("GOLETDEBUG takes these, separated by commas:\n", stderr);
     for (const Setting *setting = GOLETDEBUG; setting->key; setting++) {
         int width = fprintf(stderr, "  %s=%s", setting->key, setting->choices ? "" : "N");
@@ -79,7 +88,8 @@ static void readlist(const char *variable, const Setting *known, bool is_strict)
         const Setting *setting = known;
         while (setting->key && strcmp(setting->key, key) != 0)
             setting++;
-        if (!(setting->key && parsevalue(value, setting->choices, setting->value)) && is_strict && (*key || value))
+        if (!(setting->key && parsevalue(value, setting->choices, setting->value)) && is_strict &&
+            (*key || value))
             refuse(key, value);
     }
     free(copy);

@@ -32,5 +32,6 @@ bool stressdue(int kind) {
 
 void stressdone(int kind) {
     int64_t now = nanotime(), cost = now - started + MICROSECOND;
-    poke(&budgets[kind].not_before, now + (int64_t)(cheaprand() % (uint64_t)(cost * 2 * MEAN_REST)));
+    poke(&budgets[kind].not_before,
+         now + (int64_t)(cheaprand() % (uint64_t)(cost * 2 * MEAN_REST)));
 }

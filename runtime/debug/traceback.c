@@ -20,7 +20,8 @@ static void ignoreerror(void *data, const char *message, int number) {
 static bool ishidden(Position at) {
     size_t length = strlen(at.function), suffix = strlen(WRAPPER_SUFFIX);
     bool is_wrapper = length > suffix && strcmp(at.function + length - suffix, WRAPPER_SUFFIX) == 0;
-    return settings.traceback < TRACEBACK_SYSTEM && (is_wrapper || strncmp(at.function, "internal/rt.", 12) == 0);
+    return settings.traceback < TRACEBACK_SYSTEM &&
+           (is_wrapper || strncmp(at.function, "internal/rt.", 12) == 0);
 }
 
 static int onposition(void *data, uintptr_t pc, const char *file, int line, const char *function) {
@@ -117,11 +118,13 @@ void printframes(int fd, const G *gp, const Frame *frame) {
     }
     if (gp->created_at) {
         Position at = siteposition((uint32_t[]){gp->created_at, 0});
-        dprintf(fd, "created by %s in goroutine %ld\n\t%s:%d\n", at.function, gp->parent_goid, at.file, at.line);
+        dprintf(fd, "created by %s in goroutine %ld\n\t%s:%d\n", at.function, gp->parent_goid,
+                at.file, at.line);
     }
 }
 
-static void onsymbol(void *name, uintptr_t address, const char *symbol, uintptr_t start, uintptr_t size) {
+static void onsymbol(void *name, uintptr_t address, const char *symbol, uintptr_t start,
+                     uintptr_t size) {
     (void)address, (void)start, (void)size;
     *(const char **)name = symbol;
 }

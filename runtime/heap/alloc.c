@@ -38,13 +38,15 @@ static int sizeindex(size_t size) {
     if (size <= ALLOC_INLINE_MAX)
         return (int)((size - 1) / WORD);
     int top = 63 - __builtin_clzl(size - 1);
-    return EXACT_SIZES + 4 * (top - __builtin_ctz(ALLOC_INLINE_MAX)) + (int)((size - 1) >> (top - 2) & 3);
+    return EXACT_SIZES + 4 * (top - __builtin_ctz(ALLOC_INLINE_MAX)) +
+           (int)((size - 1) >> (top - 2) & 3);
 }
 
 static size_t slotsize(int index) {
     if (index < EXACT_SIZES)
         return (size_t)(index + 1) * WORD;
-    return (size_t)(5 + (index - EXACT_SIZES) % 4) * (ALLOC_INLINE_MAX / 4) << (index - EXACT_SIZES) / 4;
+    return (size_t)(5 + (index - EXACT_SIZES) % 4) * (ALLOC_INLINE_MAX / 4)
+           << (index - EXACT_SIZES) / 4;
 }
 
 static const Layout *withpointers(const Layout *layout) {
@@ -60,7 +62,8 @@ static void setupclass(Class *class, const Layout *layout, size_t size) {
     if (!class->index) {
         class->layout = layout;
         class->slot_size = slotsize(sizeindex(size));
-        for (size_t word = 0; layout && class->slot_size <= 64UL * WORD && word < class->slot_size / WORD; word++) {
+        for (size_t word = 0;
+             layout && class->slot_size <= 64UL * WORD && word < class->slot_size / WORD; word++) {
             size_t bit = word % (layout->size / WORD);
             if (bit < layout->pointer_words && layout->pointers[bit / 8] >> bit % 8 & 1)
                 class->mask |= 1ULL << word;
@@ -88,7 +91,9 @@ static void setupspan(Span *span, Span shape) {
     shape.is_dirty = shape.is_zero = true;
     for (size_t i = 0; i < span->pages; i++)
         shape.is_zero &= !span[i].is_dirty;
-    shape.marks = shape.slots <= INLINE_MARKS ? span->inline_marks : (uint8_t *)shape.start + shape.slots * shape.slot_size;
+    shape.marks = shape.slots <= INLINE_MARKS
+                      ? span->inline_marks
+                      : (uint8_t *)shape.start + shape.slots * shape.slot_size;
     for (size_t i = 0; i < shape.pages; i++)
         span[i] = shape;
     memset(span->marks, 0, span->slots);
@@ -96,7 +101,8 @@ static void setupspan(Span *span, Span shape) {
 
 static Span *nextspan(Class *class) {
     size_t size = class->slot_size, pages = 1;
-    while (size > PAGE_SIZE / INLINE_MARKS && (pages << PAGE_SHIFT) % size > (pages << PAGE_SHIFT) / 8)
+    while (size > PAGE_SIZE / INLINE_MARKS &&
+           (pages << PAGE_SHIFT) % size > (pages << PAGE_SHIFT) / 8)
         pages++;
     lock(&heap.lock);
     Span *swept = class->unswept, *span = swept ? swept : allocpages(pages);
@@ -106,7 +112,12 @@ static Span *nextspan(Class *class) {
     if (slots > INLINE_MARKS) // the marks follow the slots
         slots = (pages << PAGE_SHIFT) / (size + 1);
     if (!swept)
-        setupspan(span, (Span){.slot_size = size, .layout = class->layout, .mask = class->mask, .reciprocal = UINT32_MAX / size + 1, .slots = slots, .class = class});
+        setupspan(span, (Span){.slot_size = size,
+                               .layout = class->layout,
+                               .mask = class->mask,
+                               .reciprocal = UINT32_MAX / size + 1,
+                               .slots = slots,
+                               .class = class});
     return span;
 }
 
@@ -147,7 +158,8 @@ static NOINLINE void *allocslow(Class *class, const Layout *layout, size_t size)
         setupclass(class, layout, size);
     maybegc(0);
     AllocCache *cache = &golet_cursors[class->index];
-    while (cache->cursor.next == cache->cursor.limit && !(cache->span && sweeprun(cache->span, &cache->cursor))) {
+    while (cache->cursor.next == cache->cursor.limit &&
+           !(cache->span && sweeprun(cache->span, &cache->cursor))) {
         cache->span = nextspan(class);
         int64_t free = freeslots(cache->span);
         account(free * (int64_t)class->slot_size, free);
@@ -192,7 +204,8 @@ void *mallocgc(const Layout *elem, size_t size) {
 G *newobject(Layout *layout) {
     void *object = mallocgc(layout, layout->size);
     if (!layout->cursor_offset && layout->size <= ALLOC_INLINE_MAX)
-        layout->cursor_offset = classfor(withpointers(layout), layout->size)->index * sizeof(AllocCache);
+        layout->cursor_offset =
+            classfor(withpointers(layout), layout->size)->index * sizeof(AllocCache);
     return resume(getg(), (uintptr_t)object);
 }
 

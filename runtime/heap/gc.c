@@ -5,8 +5,8 @@
 #include "runtime/heap/span.h"
 
 enum {
-    MIN_GROWTH = 8 << 20,        // between collections, at GOGC=100
-    PARALLEL_FROM = 20000,       // objects; fewer are marked before a helper has woken
+    MIN_GROWTH = 8 << 20,  // between collections, at GOGC=100
+    PARALLEL_FROM = 20000, // objects; fewer are marked before a helper has woken
     POISON = 0xDB,
 };
 
@@ -22,7 +22,8 @@ static struct {
 
 static void setgoal(void) {
     int64_t base = MAX(last.bytes + last.root_bytes, MIN_GROWTH);
-    heap.goal = settings.gcpercent < 0 ? INT64_MAX : last.bytes + base / 100 * MAX(settings.gcpercent, 1);
+    heap.goal =
+        settings.gcpercent < 0 ? INT64_MAX : last.bytes + base / 100 * MAX(settings.gcpercent, 1);
 }
 
 // Stacks are tidied before they are scanned, which also finds where each data stack ends.
@@ -40,7 +41,8 @@ static void tidystacks(void) {
 }
 
 static void poisonfreed(uint8_t last_epoch) {
-    for (Span *span = PAGE_TABLE; span < pageof(HEAP_BASE + heap.size); span += span->slots ? span->pages : 1) {
+    for (Span *span = PAGE_TABLE; span < pageof(HEAP_BASE + heap.size);
+         span += span->slots ? span->pages : 1) {
         for (size_t i = 0; i < span->slots; i++) {
             if (span->marks[i] != heap.epoch && (i < span->swept || span->marks[i] == last_epoch))
                 memset((char *)span->start + i * span->slot_size, POISON, span->slot_size);
@@ -58,7 +60,8 @@ static bool collect(void) {
         *weak.words[--weak.count] = NULL;
     uint8_t last_epoch = heap.epoch;
     int64_t before = heap.allocated, goal = heap.goal;
-    bool is_large = (collections ? last.objects + last.root_bytes / 64 : heap.objects) > PARALLEL_FROM;
+    bool is_large =
+        (collections ? last.objects + last.root_bytes / 64 : heap.objects) > PARALLEL_FROM;
     last = markall(is_large ? MIN(sched.gomaxprocs, sched.ncpu) - 1 : 0);
     if (settings.stress & STRESS_GC)
         poisonfreed(last_epoch);
@@ -73,11 +76,15 @@ static bool collect(void) {
     int64_t end = nanotime();
     collections++;
     total_pause += end - start;
-    rest_until = peek(&sched.npidle) < sched.gomaxprocs - 1 ? end + (end - start) + 50 * MICROSECOND : 0;
+    rest_until =
+        peek(&sched.npidle) < sched.gomaxprocs - 1 ? end + (end - start) + 50 * MICROSECOND : 0;
     if (settings.gctrace)
-        dprintf(2, "gc %ld @%.3fs %ld%%: %.3f ms clock, %ld->%ld MB, %ld MB goal, %ld MB stacks, %d P\n", collections,
-                (double)start / SECOND, 100 * total_pause / end, (double)(end - start) / MILLISECOND,
-                before >> 20, last.bytes >> 20, goal >> 20, stackbytes() >> 20, sched.gomaxprocs);
+        dprintf(
+            2,
+            "gc %ld @%.3fs %ld%%: %.3f ms clock, %ld->%ld MB, %ld MB goal, %ld MB stacks, %d P\n",
+            collections, (double)start / SECOND, 100 * total_pause / end,
+            (double)(end - start) / MILLISECOND, before >> 20, last.bytes >> 20, goal >> 20,
+            stackbytes() >> 20, sched.gomaxprocs);
     if (getm()->curg)
         setguard(getm(), getm()->curg); // its stack may have moved
     starttheworld();
@@ -139,8 +146,20 @@ G *readmemstats(MemStats *stats) {
         if (peek(&gp->status) != Gdead)
             stacks += (int64_t)(stacksize(gp->stack) + (gp->segment ? gp->segment->total : 0));
     }
-    *stats = (MemStats){bytes, bytes + freed_bytes, (int64_t)(heap.size + stackbytes()), objects + freed_objects, freed_objects,
-                        bytes, (int64_t)heap.size, (int64_t)pagebytesinuse(), objects, stacks, (int64_t)stackbytes(), heap.goal, total_pause, collections};
+    *stats = (MemStats){bytes,
+                        bytes + freed_bytes,
+                        (int64_t)(heap.size + stackbytes()),
+                        objects + freed_objects,
+                        freed_objects,
+                        bytes,
+                        (int64_t)heap.size,
+                        (int64_t)pagebytesinuse(),
+                        objects,
+                        stacks,
+                        (int64_t)stackbytes(),
+                        heap.goal,
+                        total_pause,
+                        collections};
     starttheworld();
     return resume(getg(), true);
 }

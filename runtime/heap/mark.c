@@ -7,8 +7,8 @@
 extern uintptr_t golet_data_start[], golet_data_end[], golet_bss_start[], golet_bss_end[];
 
 enum {
-    PIECE = 16 << 10,   // of a large object, scanned at a time, so that threads can share it
-    PREFETCHED = 8,     // objects on their way into the cache
+    PIECE = 16 << 10, // of a large object, scanned at a time, so that threads can share it
+    PREFETCHED = 8,   // objects on their way into the cache
     GOROUTINE_BATCH = 64,
 };
 
@@ -63,7 +63,8 @@ static inline void markword(Marker *m, uintptr_t word, bool may_be_stale) {
         return;
     Span *page = pageof(word);
     size_t index = (word - page->start) * page->reciprocal >> 32;
-    if (index >= page->slots || page->marks[index] == m->epoch || (may_be_stale && !isallocated(m, page, index)))
+    if (index >= page->slots || page->marks[index] == m->epoch ||
+        (may_be_stale && !isallocated(m, page, index)))
         return;
     page->marks[index] = m->epoch;
     if (page->marked_in != m->epoch)
@@ -190,10 +191,12 @@ static void scanglobals(Marker *m) {
 
 static void mark(bool is_leader) {
     static _Thread_local WorkStack kept; // between collections
-    Marker m = {kept, .heap_size = heap.size, .epoch = heap.epoch, .last_epoch = marking.last_epoch};
+    Marker m = {kept, .heap_size = heap.size, .epoch = heap.epoch,
+                .last_epoch = marking.last_epoch};
     if (is_leader)
         scanglobals(&m);
-    for (int64_t i; (i = atomic_fetch_add(&marking.next_goroutine, GOROUTINE_BATCH)) < allglen(); drain(&m)) {
+    for (int64_t i; (i = atomic_fetch_add(&marking.next_goroutine, GOROUTINE_BATCH)) < allglen();
+         drain(&m)) {
         for (int64_t end = MIN(i + GOROUTINE_BATCH, allglen()); i < end; i++)
             scangoroutine(&m, allg(i));
     }

@@ -40,9 +40,11 @@ static void growheap(size_t pages) {
     size_t extra = ((pages << PAGE_SHIFT) + GROWTH - 1) & -(size_t)GROWTH;
     size_t table = tablebytes(heap.size);
     void *fresh = (void *)(HEAP_BASE + heap.size);
-    if (!sysallocat(fresh, extra) || !sysallocat((char *)PAGE_TABLE + table, tablebytes(heap.size + extra) - table)) {
+    if (!sysallocat(fresh, extra) ||
+        !sysallocat((char *)PAGE_TABLE + table, tablebytes(heap.size + extra) - table)) {
         unlock(&heap.lock);
-        fatal("runtime: out of memory: cannot allocate %zu-byte block (%zu in use)", extra, pages_in_use << PAGE_SHIFT);
+        fatal("runtime: out of memory: cannot allocate %zu-byte block (%zu in use)", extra,
+              pages_in_use << PAGE_SHIFT);
     }
     // A small program touches little of its first stretch, and would pay to have it all zeroed.
     size_t small = heap.size == 0 ? GROWTH / 2 : 0;
@@ -115,7 +117,8 @@ void releasepages(size_t keep) {
             p->is_dirty = false;
         }
         if (any_dirty)
-            sysunused((void *)(HEAP_BASE + ((page - PAGE_TABLE) << PAGE_SHIFT)), (end - page) << PAGE_SHIFT);
+            sysunused((void *)(HEAP_BASE + ((page - PAGE_TABLE) << PAGE_SHIFT)), (end - page)
+                                                                                     << PAGE_SHIFT);
     }
 }
 

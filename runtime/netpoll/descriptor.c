@@ -3,7 +3,6 @@
 #include "runtime/netpoll/netpoll.h"
 #include "runtime/sched/sched.h"
 
-
 typedef enum { POLL_READY, POLL_CLOSED, POLL_TIMED_OUT } PollStatus;
 
 typedef struct {
@@ -83,7 +82,9 @@ PollDesc *pollopen(int64_t fd) {
 // Without the lock, this is as of a moment ago.
 int64_t pollstatus(const PollDesc *pd, int64_t mode) {
     int64_t deadline = pd->directions[mode].deadline.when;
-    return pd->is_closed ? POLL_CLOSED : deadline && deadline <= nanotime() ? POLL_TIMED_OUT : POLL_READY;
+    return pd->is_closed                        ? POLL_CLOSED
+           : deadline && deadline <= nanotime() ? POLL_TIMED_OUT
+                                                : POLL_READY;
 }
 
 // Yields a PollStatus. The deadline's timer is in a heap only from when it can matter.

@@ -8,9 +8,9 @@
 
 // ---- For the scheduler (poller.c)
 
-bool netpollwaiting(void); // some goroutine is parked on a descriptor
-bool netpoll(void);        // does not block; true if it has put goroutines on this P's queue
-bool netpollblock(void);   // for an M with no P; false if there was no call for it to wait
+bool netpollwaiting(void);        // some goroutine is parked on a descriptor
+bool netpoll(void);               // does not block; true if it has put goroutines on this P's queue
+bool netpollblock(void);          // for an M with no P; false if there was no call for it to wait
 void netpollwake(int64_t when);   // a timer has been set, perhaps before the blocked M's deadline
 void netpolloverdue(int64_t now); // for sysmon
 
@@ -20,7 +20,7 @@ typedef struct PollDesc PollDesc;
 enum { POLL_READ, POLL_WRITE };
 
 extern _Atomic int64_t netpollwaiters;
-int netpollopen(int fd, PollDesc *pd);    // returns errno
+int netpollopen(int fd, PollDesc *pd);   // returns errno
 G *netpollready(PollDesc *pd, int mode); // the goroutine to wake, if any
 
 #endif

@@ -14,14 +14,15 @@ enum { MAX_EVENTS = 128 };
 _Atomic int64_t netpollwaiters;
 
 static int epoll_fd, wake_fd;
-static _Atomic bool is_blocked;        // some M is the poller
+static _Atomic bool is_blocked;       // some M is the poller
 static _Atomic int64_t blocked_until; // 0 if it need not be woken
 static _Atomic int64_t polls;
 
 static void createpoller(void) {
     epoll_fd = epoll_create1(EPOLL_CLOEXEC);
     wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    if (epoll_fd < 0 || wake_fd < 0 || epoll_ctl(epoll_fd, EPOLL_CTL_ADD, wake_fd, &(struct epoll_event){EPOLLIN}) != 0)
+    if (epoll_fd < 0 || wake_fd < 0 ||
+        epoll_ctl(epoll_fd, EPOLL_CTL_ADD, wake_fd, &(struct epoll_event){EPOLLIN}) != 0)
         fatal("runtime: cannot start the poller: %s", strerror(errno));
 }
 
@@ -44,17 +45,20 @@ bool netpollwaiting(void) {
 // epoll_wait counts in milliseconds, so ppoll does the last part of a wait.
 static int waitforevents(struct epoll_event *events, int64_t duration) {
     if (duration > 0 && duration < 2 * MILLISECOND) {
-        if (ppoll(&(struct pollfd){epoll_fd, POLLIN}, 1, &(struct timespec){0, duration}, NULL) <= 0)
+        if (ppoll(&(struct pollfd){epoll_fd, POLLIN}, 1, &(struct timespec){0, duration}, NULL) <=
+            0)
             return 0;
         duration = 0;
     }
     int64_t milliseconds = duration / MILLISECOND;
-    return epoll_wait(epoll_fd, events, MAX_EVENTS, milliseconds > INT32_MAX ? -1 : (int)MAX(milliseconds - 1, 0));
+    return epoll_wait(epoll_fd, events, MAX_EVENTS,
+                      milliseconds > INT32_MAX ? -1 : (int)MAX(milliseconds - 1, 0));
 }
 
 // The goroutines go on this M's P's queue, or the global one if it has none. Returns how many.
 static int dispatch(const struct epoll_event *events, int count) {
-    static const uint32_t wanted[] = {EPOLLIN | EPOLLRDHUP | EPOLLHUP | EPOLLERR, EPOLLOUT | EPOLLHUP | EPOLLERR};
+    static const uint32_t wanted[] = {EPOLLIN | EPOLLRDHUP | EPOLLHUP | EPOLLERR,
+                                      EPOLLOUT | EPOLLHUP | EPOLLERR};
     int woken = 0;
     for (int i = 0; i < count; i++) {
         for (int mode = POLL_READ; events[i].data.ptr && mode <= POLL_WRITE; mode++) {

@@ -56,7 +56,8 @@ static bool findfolder(const char *mountinfo, int version, const char *group, ch
             sscanf(tail, " - %15s %*s %255s", type, options) != 2)
             continue;
         size_t prefix = strcmp(root, "/") == 0 ? 0 : strlen(root);
-        found = strcmp(type, version == 1 ? "cgroup" : "cgroup2") == 0 && (version == 2 || haslistitem(options, "cpu")) &&
+        found = strcmp(type, version == 1 ? "cgroup" : "cgroup2") == 0 &&
+                (version == 2 || haslistitem(options, "cpu")) &&
                 strncmp(group, root, prefix) == 0 && (group[prefix] == '/' || !group[prefix]) &&
                 snprintf(folder, PATH_MAX, "%s%s", mountpoint, group + prefix) < PATH_MAX;
     }

@@ -9,7 +9,8 @@
 static _Atomic int forward_to = -1; // the pipe that package os/signal reads
 
 static void sethandler(int signal, void (*handler)(int, siginfo_t *, void *)) {
-    struct sigaction action = {.sa_sigaction = handler, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
+    struct sigaction action = {.sa_sigaction = handler,
+                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
     sigaction(signal, &action, NULL);
 }
 
@@ -26,7 +27,8 @@ static void onquit(int signal, siginfo_t *info, void *context) {
 static void onwanted(int signal, siginfo_t *info, void *context) {
     (void)info, (void)context;
     int saved = errno;
-    (void)!write(forward_to, &(char){(char)signal}, 1); // a full pipe drops it, as a full channel would
+    (void)!write(forward_to, &(char){(char)signal},
+                 1); // a full pipe drops it, as a full channel would
     errno = saved;
 }
 

@@ -11,7 +11,7 @@
 #include "runtime/debug/debug.h"
 
 void osinit(void) {
-    mallopt(M_ARENA_MAX, 1);                 // each further arena would reserve 64 MiB of addresses
+    mallopt(M_ARENA_MAX, 1);               // each further arena would reserve 64 MiB of addresses
     prctl(PR_SET_TIMERSLACK, MICROSECOND); // by default, a sleep may be 50 µs late
     struct rlimit files;
     if (getrlimit(RLIMIT_NOFILE, &files) == 0) { // as Go does, so that a server can have many

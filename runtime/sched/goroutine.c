@@ -28,7 +28,8 @@ const char *waitreasonname(WaitReason reason) {
 void casgstatus(G *gp, GStatus from, GStatus to) {
     GStatus found = peek(&gp->status);
     if (unlikely(found != from))
-        throw("casgstatus: goroutine %ld is %s, want %s", gp->goid, gstatusname(found), gstatusname(from));
+        throw("casgstatus: goroutine %ld is %s, want %s", gp->goid, gstatusname(found),
+              gstatusname(from));
     poke(&gp->status, to);
 }
 

@@ -5,7 +5,8 @@
 static bool runqgrab(Runq *q, uint32_t head, uint32_t count, G **batch) {
     for (uint32_t i = 0; i < count; i++)
         batch[i] = peek(&q->slot[(head + i) % RUNQ_SIZE]);
-    return atomic_compare_exchange_strong_explicit(&q->head, &head, head + count, memory_order_release, memory_order_relaxed);
+    return atomic_compare_exchange_strong_explicit(&q->head, &head, head + count,
+                                                   memory_order_release, memory_order_relaxed);
 }
 
 static NOINLINE bool runqputslow(Runq *q, uint32_t head, G *gp) {

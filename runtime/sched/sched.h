@@ -21,19 +21,27 @@ typedef enum __attribute__((packed)) { Gdead, Grunnable, Grunning, Gsyscall, Gwa
 
 // Package sync passes the last five by number.
 #define WAIT_REASONS(X)                                                                            \
-    X(WAIT_CHAN_SEND, "chan send") X(WAIT_CHAN_RECEIVE, "chan receive")                            \
-    X(WAIT_NIL_SEND, "chan send (nil chan)") X(WAIT_NIL_RECEIVE, "chan receive (nil chan)")        \
-    X(WAIT_SELECT, "select") X(WAIT_NO_CASES, "select (no cases)") X(WAIT_SLEEP, "sleep")          \
-    X(WAIT_IO, "IO wait") X(WAIT_COROUTINE, "coroutine") X(WAIT_MUTEX, "sync.Mutex.Lock")          \
-    X(WAIT_READ_LOCK, "sync.RWMutex.RLock") X(WAIT_WRITE_LOCK, "sync.RWMutex.Lock")                \
-    X(WAIT_GROUP, "sync.WaitGroup.Wait") X(WAIT_COND, "sync.Cond.Wait")
+    X(WAIT_CHAN_SEND, "chan send")                                                                 \
+    X(WAIT_CHAN_RECEIVE, "chan receive")                                                           \
+    X(WAIT_NIL_SEND, "chan send (nil chan)")                                                       \
+    X(WAIT_NIL_RECEIVE, "chan receive (nil chan)")                                                 \
+    X(WAIT_SELECT, "select")                                                                       \
+    X(WAIT_NO_CASES, "select (no cases)")                                                          \
+    X(WAIT_SLEEP, "sleep")                                                                         \
+    X(WAIT_IO, "IO wait")                                                                          \
+    X(WAIT_COROUTINE, "coroutine")                                                                 \
+    X(WAIT_MUTEX, "sync.Mutex.Lock")                                                               \
+    X(WAIT_READ_LOCK, "sync.RWMutex.RLock")                                                        \
+    X(WAIT_WRITE_LOCK, "sync.RWMutex.Lock")                                                        \
+    X(WAIT_GROUP, "sync.WaitGroup.Wait")                                                           \
+    X(WAIT_COND, "sync.Cond.Wait")
 #define AS_WAIT_REASON(name, text) name,
 typedef enum __attribute__((packed)) { WAIT_REASONS(AS_WAIT_REASON) } WaitReason;
 
 // A goroutine in one of package sync's queues: see sync/wait.c.
 typedef struct {
     const void *address;
-    int64_t key; // the count that it awaits, or when it first tried to lock
+    int64_t key;                 // the count that it awaits, or when it first tried to lock
     G *next, *last, *next_queue; // the last two are kept by the first in the queue
 } SyncWaiter;
 
@@ -154,7 +162,7 @@ G *allg(int64_t index);
 
 // ---- Running them (schedule.c, steal.c)
 
-G *schedule(void);  // this M has no goroutine
+G *schedule(void); // this M has no goroutine
 G *execute(G *gp, bool inherits_slice);
 void gopark(WaitReason reason); // then release what guards the wait, and return schedule()
 void goready(G *gp);

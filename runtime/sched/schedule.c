@@ -53,8 +53,8 @@ bool anyrunnable(void) {
 
 // With sched.lock. No P is running, so nothing that this looks at can change.
 static bool isdeadlocked(void) {
-    return peek(&sched.npidle) == sched.gomaxprocs && sched.nsyscall == 0 && !peek(&sched.gcwaiting) &&
-           !netpollwaiting() && !anyrunnable() && nexttimer() == FOREVER;
+    return peek(&sched.npidle) == sched.gomaxprocs && sched.nsyscall == 0 &&
+           !peek(&sched.gcwaiting) && !netpollwaiting() && !anyrunnable() && nexttimer() == FOREVER;
 }
 
 static bool takeidlep(void) {
@@ -73,7 +73,8 @@ static NOINLINE void idle(void) {
     bool is_deadlocked = isdeadlocked();
     unlock(&sched.lock);
     if (is_deadlocked)
-        fatal("%s - deadlock!", gcount() > 0 ? "all goroutines are asleep" : "no goroutines (main called runtime.Goexit)");
+        fatal("%s - deadlock!", gcount() > 0 ? "all goroutines are asleep"
+                                             : "no goroutines (main called runtime.Goexit)");
 
     // A waker queues its goroutine, and then wakes nobody if it sees a spinning M. So we must
     // stop spinning first, and look at the queues after: one of us is sure to see the other.
@@ -98,10 +99,8 @@ static G *findlocal(P *pp, bool *inherits_slice) {
 static NOINLINE G *findrunnable(bool *inherits_slice) {
     M *mp = getm();
     for (;;) {
-        if (peek(&sched.gcwaiting))
-            gcstopm();
-        if (!mp->p)
-            stopm();
+        while (!mp->p || peek(&sched.gcwaiting))
+            (mp->p ? gcstopm : stopm)();
         P *pp = mp->p;
         checktimers(&pp->timers);
         G *gp = findlocal(pp, inherits_slice);
@@ -130,7 +129,9 @@ G *schedule(void) {
     for (;;) {
         P *pp = mp->p;
         bool inherits_slice = false;
-        G *gp = likely(pp && peek(&pp->switches) % TIMER_CHECK_SWITCHES != 0 && !mp->spinning) ? findlocal(pp, &inherits_slice) : NULL;
+        G *gp = likely(pp && peek(&pp->switches) % TIMER_CHECK_SWITCHES != 0 && !mp->spinning)
+                    ? findlocal(pp, &inherits_slice)
+                    : NULL;
         if (unlikely(!gp))
             gp = findrunnable(&inherits_slice);
         if (likely(!gp->lockedm))

@@ -63,7 +63,8 @@ static G *lookaround(uint32_t *activity) {
     return NULL;
 }
 
-// Runs any P's timers that are due. True if that, or anything else, has given our P something to do.
+// Runs any P's timers that are due. True if that, or anything else, has given our P something to
+// do.
 static bool hasownwork(void) {
     for (int i = 0; i < sched.gomaxprocs; i++)
         checktimers(&sched.allp[i]->timers);

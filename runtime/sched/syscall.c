@@ -16,7 +16,8 @@ void entersyscall(void) {
 
 static bool claimp(P *pp) {
     PStatus status = Psyscall;
-    return peek(&pp->status) == Psyscall && atomic_compare_exchange_strong(&pp->status, &status, Prunning);
+    return peek(&pp->status) == Psyscall &&
+           atomic_compare_exchange_strong(&pp->status, &status, Prunning);
 }
 
 bool retakep(P *pp) {
@@ -52,7 +53,8 @@ G *exitsyscall(void) {
 
 // ---- For package internal/sys. Each gives the result, or errno negated.
 
-int64_t rawsyscall(int64_t number, uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t e) {
+int64_t rawsyscall(int64_t number, uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d,
+                   uintptr_t e) {
     for (;;) {
         long result = syscall(number, a, b, c, d, e);
         if (result != -1 || errno != EINTR)
@@ -65,7 +67,8 @@ static void holdarguments(uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, ui
     args[0] = a, args[1] = b, args[2] = c, args[3] = d, args[4] = e;
 }
 
-G *blockingsyscall(int64_t number, uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t e) {
+G *blockingsyscall(int64_t number, uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d,
+                   uintptr_t e) {
     holdarguments(a, b, c, d, e);
     entersyscall();
     resume(getg(), rawsyscall(number, a, b, c, d, e));
@@ -76,6 +79,7 @@ G *blockingsyscall(int64_t number, uintptr_t a, uintptr_t b, uintptr_t c, uintpt
 G *lookuphost(const char *host, const char *service, struct addrinfo **found) {
     holdarguments((uintptr_t)host, (uintptr_t)service, (uintptr_t)found, 0, 0);
     entersyscall();
-    resume(getg(), getaddrinfo(host, service, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, found));
+    resume(getg(),
+           getaddrinfo(host, service, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, found));
     return exitsyscall();
 }

@@ -28,7 +28,8 @@ static bool retakefromsyscall(P *pp, int64_t now) {
         pp->syscall_start = now;
         return false;
     }
-    bool is_needed = runqlength(&pp->runq) > 0 || peek(&sched.npidle) + peek(&sched.nmspinning) == 0;
+    bool is_needed =
+        runqlength(&pp->runq) > 0 || peek(&sched.npidle) + peek(&sched.nmspinning) == 0;
     if (!is_needed && now - pp->syscall_start < TIME_SLICE)
         return false;
     lock(&sched.lock);
@@ -72,7 +73,8 @@ static bool retake(int64_t now) {
 
 // The CPUs that a container may use can change while it runs.
 static void updatemaxprocs(void) {
-    int procs = settings.updatemaxprocs && settings.gomaxprocs <= 0 ? defaultprocs() : sched.gomaxprocs;
+    int procs =
+        settings.updatemaxprocs && settings.gomaxprocs <= 0 ? defaultprocs() : sched.gomaxprocs;
     if (procs == sched.gomaxprocs || !stoptheworld())
         return;
     if (settings.gomaxprocs <= 0)
@@ -96,7 +98,8 @@ static void *sysmon(void *unused) {
         int64_t now = nanotime();
         if (wants_dump)
             fatalquit();
-        period = retake(now) || settings.stress ? SHORTEST_PERIOD : MIN(period + period / 4, LONGEST_PERIOD);
+        period = retake(now) || settings.stress ? SHORTEST_PERIOD
+                                                : MIN(period + period / 4, LONGEST_PERIOD);
         netpolloverdue(now);
         if (now >= next_trace) {
             printschedtrace(now);

@@ -8,8 +8,8 @@ enum { POISON = 0xDB };
 
 static void logmove(const G *gp, size_t from, size_t to) {
     Position at = goposition(gp);
-    dprintf(2, "stack: goroutine %ld %s %zu -> %zu in %s (%s:%d)\n", gp->goid, to > from ? "grow" : "shrink", from, to,
-            at.function, basename(at.file), at.line);
+    dprintf(2, "stack: goroutine %ld %s %zu -> %zu in %s (%s:%d)\n", gp->goid,
+            to > from ? "grow" : "shrink", from, to, at.function, basename(at.file), at.line);
 }
 
 static void repairframes(Context *sp, uintptr_t offset) {
@@ -51,7 +51,8 @@ G *newstack(size_t frame_size) {
     G *gp = getg();
     bool is_asked = peek(stack_guard_address()) == STACK_PREEMPT;
     gp->frame_wanted = frame_size;
-    size_t size = stacksize(gp->stack), needed = bytesneeded(gp) - (is_asked ? STUB_BYTES - sizeof(Frame) : 0);
+    size_t size = stacksize(gp->stack),
+           needed = bytesneeded(gp) - (is_asked ? STUB_BYTES - sizeof(Frame) : 0);
     if (needed > size) {
         while (size < needed)
             size *= 2;

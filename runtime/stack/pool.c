@@ -54,7 +54,8 @@ static void *mapstacks(size_t size) {
 // Takes a batch of stacks of any pooled size from the chunk. Returns the bottom of it.
 static uintptr_t carve(size_t bytes) {
     if (pool.next + bytes > pool.end) {
-        size_t size = MAX(CHUNK_SIZE, MIN(pool.mapped / 4, (size_t)8 * CHUNK_SIZE) & -(size_t)CHUNK_SIZE);
+        size_t size =
+            MAX(CHUNK_SIZE, MIN(pool.mapped / 4, (size_t)8 * CHUNK_SIZE) & -(size_t)CHUNK_SIZE);
         pool.next = (uintptr_t)mapstacks(size);
         pool.end = pool.next + size;
     }

@@ -5,7 +5,7 @@
 enum { BUCKET_BITS = 14 };
 
 typedef struct {
-    Lock lock;  // guards the queues, and each decision to wait in one
+    Lock lock; // guards the queues, and each decision to wait in one
     G *queues; // the first goroutine of each
 } Bucket;
 
@@ -31,7 +31,8 @@ static G *park(Bucket *bucket, const void *address, int64_t key, WaitReason reas
     *self = (SyncWaiter){address, key, .last = gp};
     if (!first || key < first->wait.sync.key) {
         if (first)
-            *self = (SyncWaiter){address, key, first, first->wait.sync.last, first->wait.sync.next_queue};
+            *self = (SyncWaiter){address, key, first, first->wait.sync.last,
+                                 first->wait.sync.next_queue};
         *queue = gp;
     } else {
         G *before = key >= first->wait.sync.last->wait.sync.key ? first->wait.sync.last : first;
@@ -94,7 +95,8 @@ enum { MUTEX_LOCKED = 1, MUTEX_QUEUED = 2, MUTEX_SPINS = 4 };
 
 // Spinning is worth while only if the holder may be running, and this P has nothing else to do.
 static void spinwhilelocked(_Atomic uint32_t *state) {
-    bool may_spin = sched.gomaxprocs - peek(&sched.npidle) - peek(&sched.nmspinning) > 1 && runqlength(&getm()->p->runq) == 0;
+    bool may_spin = sched.gomaxprocs - peek(&sched.npidle) - peek(&sched.nmspinning) > 1 &&
+                    runqlength(&getm()->p->runq) == 0;
     for (int rounds = 0; may_spin && rounds < MUTEX_SPINS && peek(state) & MUTEX_LOCKED;)
         backoff(&rounds);
 }

@@ -1,4 +1,5 @@
-// time.c: what package time is built on: Sleep, and timers that start a goroutine or feed a channel.
+// time.c: what package time is built on: Sleep, and timers that start a goroutine or feed a
+// channel.
 //
 // A timer's channel has no buffer. A receive succeeds if the timer is due, and makes its value
 // then, so nothing stale can follow Stop or Reset. And the timer is in a heap only while some
@@ -59,9 +60,12 @@ bool chantimerdue(const Chan *c) {
 void takechantimer(Chan *c, void *elem) {
     UserTimer *t = c->timer;
     int64_t when = t->timer.when, late = nanotime() - when, wall = walltime() - late;
-    *(Time *)elem = (Time){t->epoch->seconds + wall / SECOND, wall % SECOND, when, t->epoch->location};
+    *(Time *)elem =
+        (Time){t->epoch->seconds + wall / SECOND, wall % SECOND, when, t->epoch->location};
     int64_t ticks = t->period ? late / t->period + 1 : 0; // those that were missed are dropped
-    t->timer.when = !ticks ? 0 : t->period >= (FOREVER - when) / ticks ? FOREVER - 1 : when + ticks * t->period;
+    t->timer.when = !ticks                                  ? 0
+                    : t->period >= (FOREVER - when) / ticks ? FOREVER - 1
+                                                            : when + ticks * t->period;
     updatechantimer(c);
 }
 
@@ -76,7 +80,8 @@ static void feedchannel(Timer *t, int64_t now) {
         wakewaiter(receiver, CHAN_OK);
 }
 
-// With a negative duration, stops the timer. Returns whether it was still to fire, or to be received.
+// With a negative duration, stops the timer. Returns whether it was still to fire, or to be
+// received.
 bool resettimer(UserTimer *t, int64_t duration, int64_t period) {
     int64_t when = duration < 0 ? 0 : timeafter(duration);
     lock(t->timer.guard);
@@ -101,6 +106,9 @@ G *newchantimer(UserTimer *t, const Time *epoch, int64_t duration, int64_t perio
     G *gp = resume(getg(), (uintptr_t)t); // where a collection will find it
     Chan *c = newchan(sizeof(Time));
     c->timer = t;
-    *t = (UserTimer){{.when = timeafter(duration), .guard = &c->lock, .fire = feedchannel, .argument = c}, period, epoch};
+    *t = (UserTimer){
+        {.when = timeafter(duration), .guard = &c->lock, .fire = feedchannel, .argument = c},
+        period,
+        epoch};
     return resume(gp, (uintptr_t)c);
 }

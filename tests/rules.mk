@@ -1,0 +1,33 @@
+# The tests, the benchmarks and the linters. docs/testing.md describes them.
+.PHONY: unit-tests test test-all test-go bench lint
+
+# A unit test has a main of its own, in place of the runtime's.
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
+$(UNIT_TESTS:=.o): CFLAGS += -fno-pie
+$(UNIT_TESTS): %: %.o $(filter-out %/start.o,$(RUNTIME_OBJS)) compiler/driver/roots.ld
+	$(CC) $(CFLAGS) -flto=auto -no-pie -T $(filter %.ld,$^) -o $@ $(filter %.o,$^) -lbacktrace -lm
+unit-tests: $(UNIT_TESTS)
+	@true
+
+RUN_TESTS := GOLET=$(abspath $(GOLET)) tests/run
+WITH_GO := GO=$$(tools/install-go $(abspath $(BUILD))/go) && GO=$$GO GOLET=$(abspath $(GOLET))
+
+test: built
+	@$(RUN_TESTS) -e GOLETDEBUG= -e GOLETDEBUG=stress=all
+
+test-all: test
+	$(RUN_TESTS) -O0 tests/core tests/language tests/runtime tests/library
+	$(RUN_TESTS) -n 20 -e GOMAXPROCS=1 -e GOMAXPROCS=2 -e GOMAXPROCS=8 tests/core tests/runtime
+
+test-go: built
+	@$(WITH_GO) tests/go/run
+
+bench: built
+	@$(WITH_GO) tests/bench/run
+
+C_FILES = $(shell find lang compiler runtime tests -name '*.[ch]')
+lint: built
+	clang-format-19 --dry-run --Werror $(C_FILES)
+	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P$$(nproc) -I{} \
+		clang-tidy-19 --quiet {} -- $(CPPFLAGS) $(LLVM_CPPFLAGS) -std=gnu17 -fno-caret-diagnostics \
+		-idirafter $$($(CC) -print-file-name=include)
