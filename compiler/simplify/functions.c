@@ -137,8 +137,8 @@ void simplify_body(Function *f) {
 Function *initialiser_of(Package *package) {
     const char *name = arena_printf("%s.init", package->path);
     Function *f = NEW(Function, name, name, .package = package, .span = package->span);
-    simplify_function(&(Context){.instance = &(Instance){0}, .function = f}, package->initialiser,
-                      f->params);
+    simplify_function(&(Context){.instance = &(Instance){.params.count = 0}, .function = f},
+                      package->initialiser, f->params);
     FOR_EACH(init, package->inits)
         PUSH(f->body->body,
              do_call(call_of(init->span, function_name(init->span, init), (Exprs){0})));
