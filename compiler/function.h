@@ -52,6 +52,9 @@ struct Function {
     Stmt *body;
     int size;          // in nodes, with its literals
     int literal_count; // for naming them
+    int self_calls;
+    int copy_level; // above 0, it is there to be inlined into the level below
+    Function *copy;
     bool is_wrapper;   // made by the compiler: tracebacks and recover look through it
     bool is_loop_body;
     bool is_deferred;      // its closure is a deferredCall
@@ -66,6 +69,7 @@ struct Function {
 // ---- simplify/
 
 Function *function_of(Object *function); // its body is NULL until simplify_body
+Function *new_function(Object *function); // another copy of it
 void simplify_body(Function *function);
 Function *initialiser_of(Package *package);
 Function *interface_wrapper(Type *t, Selection *method); // its receiver is a data word

@@ -52,13 +52,21 @@ void ir_add_string_attribute(Value function, const char *name, const char *value
     LLVMAddTargetDependentFunctionAttr(function, name, value);
 }
 
-bool ir_has_flag(Value function, const char *name) {
-    return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind(name));
+bool ir_has_attribute(Value function, LLVMAttributeIndex index, const char *name) {
+    return LLVMGetEnumAttributeAtIndex(function, index, attribute_kind(name));
 }
 
 void ir_set_metadata(Value instruction, const char *kind, LLVMMetadataRef node) {
     LLVMSetMetadata(instruction, LLVMGetMDKindID(kind, strlen(kind)),
                     LLVMMetadataAsValue(LLVMGetGlobalContext(), node));
+}
+
+void ir_mark_unchanging(Value access) {
+    ir_set_metadata(access, "invariant.group", LLVMMDNodeInContext2(LLVMGetGlobalContext(), NULL, 0));
+}
+
+Value ir_fresh_pointer(LLVMBuilderRef b, Value pointer) {
+    return ir_call_named(b, ir_pointer_type(), "llvm.launder.invariant.group.p0", &pointer, 1);
 }
 
 void ir_position_before(LLVMBuilderRef b, Value instruction) {

@@ -36,7 +36,7 @@ const char *ir_name(Value v);
 void ir_add_attribute(Value on, LLVMAttributeIndex index, const char *name, uint64_t value);
 void ir_add_flag(Value on, const char *name); // a function attribute with no value
 void ir_add_string_attribute(Value function, const char *name, const char *value);
-bool ir_has_flag(Value function, const char *name);
+bool ir_has_attribute(Value function, LLVMAttributeIndex index, const char *name);
 
 // Values of the "memory" attribute, which LLVM-C takes as a number: two bits (read, write) for
 // each of arguments, memory that the module cannot reach, and the rest.
@@ -46,6 +46,11 @@ void ir_set_metadata(Value instruction, const char *kind, LLVMMetadataRef node);
 
 // Code that a late pass inserts takes its neighbour's line, or else the function's.
 void ir_position_before(LLVMBuilderRef b, Value instruction);
+
+// A closure never changes once it is made. Marking its loads and stores lets the optimiser see
+// through it, across calls. Memory that is used for one closure after another needs a fresh pointer.
+void ir_mark_unchanging(Value access);
+Value ir_fresh_pointer(LLVMBuilderRef b, Value pointer);
 
 // Finds the function, or declares it.
 Value ir_function(LLVMModuleRef module, const char *name, LLVMTypeRef type);

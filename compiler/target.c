@@ -17,6 +17,8 @@ static void set_llvm_options(void) {
         "-no-x86-call-frame-opt",
         // This would end a loop whose results are unused after one round: see passes/busy_loops.c.
         "-indvars-predicate-loops=false",
+        // This would rewrite bounds checks into a form that irce does not know.
+        "-disable-lftr",
     };
     LLVMParseCommandLineOptions(sizeof options / sizeof *options, options, NULL);
 }

@@ -27,7 +27,9 @@ bench: built
 
 C_FILES = $(shell find lang compiler runtime tests -name '*.[ch]')
 lint: built
+	@mkdir -p $(BUILD)/lint # clang cannot read all of gcc's headers, so it is shown just this one
+	@ln -sf $$($(CC) -print-file-name=include/backtrace.h) $(BUILD)/lint/
 	clang-format-19 --dry-run --Werror $(C_FILES)
 	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P$$(nproc) -I{} \
 		clang-tidy-19 --quiet {} -- $(CPPFLAGS) $(LLVM_CPPFLAGS) -std=gnu17 -fno-caret-diagnostics \
-		-idirafter $$($(CC) -print-file-name=include)
+		-isystem $(BUILD)/lint

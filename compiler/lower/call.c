@@ -58,6 +58,13 @@ Val *unpack_results(Value packed, Types results) {
     return values;
 }
 
+Value build_call(LLVMTypeRef result, Value code, Value *args, unsigned count) {
+    Value call = ir_call(B, result, code, args, count);
+    LLVMSetInstructionCallConv(call, LLVMSwiftCallConv);
+    ir_add_attribute(call, count, "swiftself", 0);
+    return call;
+}
+
 Val *call_code(Value code, Value closure, Types results, Values args) {
     Signature signature = signature_of((Types){0}, results);
     Slot out = {0};
@@ -69,9 +76,7 @@ Val *call_code(Value code, Value closure, Types results, Values args) {
     FOR_EACH(arg, args)
         PUSH(all, arg);
     PUSH(all, closure ? closure : LLVMGetUndef(PTR));
-    Value call = ir_call(B, LLVMGetReturnType(signature.type), code, all.at, all.count);
-    LLVMSetInstructionCallConv(call, LLVMSwiftCallConv);
-    ir_add_attribute(call, all.count, "swiftself", 0);
+    Value call = build_call(LLVMGetReturnType(signature.type), code, all.at, all.count);
     if (!signature.in_memory)
         return unpack_results(call, results);
     Val *values = arena_alloc(results.count * sizeof *values);
@@ -104,6 +109,39 @@ static void pass_on_recovery(Value callee) {
         call_rt("passRecoverer", ARGS(lowering.function->code, callee));
 }
 
+static Value load_code(Value closure) {
+    Value code = LLVMBuildLoad2(B, PTR, closure, "");
+    if (lowering.function->package != support("Type")->package) // that calls deferred closures, whose memory is reused
+        ir_mark_unchanging(code);
+    return code;
+}
+
+Value load_method(Value itab, int64_t index) {
+    return load_word(offset_by(itab, (1 + index) * WORD_SIZE));
+}
+
+// A small function that calls itself is inlined into itself, a level or two: it calls a copy of
+// itself, which is always inlined, and the last copy calls the original.
+static Function *unroll_recursion(Function *callee) {
+    enum { MAX_LEVELS = 2, MAX_UNROLLED_SIZE = 240 };
+    Function *f = lowering.function;
+    int size = f->size;
+    for (int level = 0; level <= f->copy_level && size <= MAX_UNROLLED_SIZE; level++)
+        size += size * f->self_calls;
+    if (!lowering.optimise || callee->object != f->object || f->package->is_library || f->literal_count > 0 || may_recover(f->object) ||
+        f->copy_level == MAX_LEVELS || size > MAX_UNROLLED_SIZE)
+        return callee;
+    // Were the function seen to be pure, the levels would share their calls, and a naive Fibonacci
+    // would no longer take the exponential time that it is shown in class for.
+    ir_call_named(B, LLVMVoidType(), "llvm.sideeffect", NULL, 0);
+    if (!f->copy) {
+        f->copy = new_function(f->object);
+        f->copy->copy_level = f->copy_level + 1;
+        ir_add_flag(code_of(f->copy), "alwaysinline");
+    }
+    return f->copy;
+}
+
 Val *lower_call(Expr *e) {
     Expr *callee = e->x;
     bool is_direct = callee->kind == EXPR_NAME && callee->object->kind == OBJECT_FUNC;
@@ -118,15 +156,13 @@ Val *lower_call(Expr *e) {
     if (is_direct) {
         if (lowering.function->is_wrapper && may_recover(callee->object))
             pass_on_recovery(code_of(function_of(callee->object)));
-        return call_function(function_of(callee->object), args);
+        return call_function(unroll_recursion(function_of(callee->object)), args);
     }
-    Value code, closure = callee->kind == EXPR_METHOD ? NULL : function.part[0];
     check_not_nil(function.part[0]);
-    if (callee->kind == EXPR_METHOD)
-        code = load_word(offset_by(function.part[TAB], (1 + callee->index) * WORD_SIZE));
-    else
-        code = callee->kind == EXPR_FUNC ? code_of(callee->function)
-                                         : LLVMBuildLoad2(B, PTR, closure, "");
+    Types results = underlying(callee->type)->results;
+    if (callee->kind == EXPR_METHOD && lowering.optimise && !lowering.function->is_wrapper && !lowering.library)
+        return call_code(dispatcher_for(function.type, callee->index), function.part[TAB], results, args);
+    Value code = callee->kind == EXPR_FUNC ? code_of(callee->function) : callee->kind == EXPR_METHOD ? load_method(function.part[TAB], callee->index) : load_code(function.part[0]);
     pass_on_recovery(code);
-    return call_code(code, closure, underlying(callee->type)->results, args);
+    return call_code(code, callee->kind == EXPR_METHOD ? NULL : function.part[0], results, args);
 }

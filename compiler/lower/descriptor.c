@@ -91,6 +91,7 @@ Value itab_of(Type *t, Type *interface) {
         FOR_EACH(method, interface->fields)
             PUSH(words, method_code(t, lookup_member(t, method.name, method.package)));
         map_put(&itabs, key, static_data(LLVMConstArray2(PTR, words.at, words.count), true));
+        note_itab(interface, map_get(&itabs, key));
     }
     return map_get(&itabs, key);
 }

@@ -71,7 +71,12 @@ Val lower_closure(Expr *literal) {
         PUSH(values, is_by_reference(f->captures.at[e_index]) ? scalar(NULL, lower_slot(e).address)
                                                               : lower_expr(e));
     Slot closure = literal->on_heap ? allocate(closure_type(f), true) : temporary(closure_type(f));
-    LLVMBuildStore(B, code_of(f), closure.address);
+    if (!literal->on_heap && lowering.optimise && !f->is_deferred)
+        closure.address = ir_fresh_pointer(B, closure.address);
+    closure.is_unchanging = !f->is_deferred;
+    Value code = LLVMBuildStore(B, code_of(f), closure.address);
+    if (closure.is_unchanging)
+        ir_mark_unchanging(code);
     FOR_EACH(value, values)
         store(member_slot(closure, first_capture(f) + value_index), value);
     return scalar(literal->type, closure.address);
@@ -79,6 +84,7 @@ Val lower_closure(Expr *literal) {
 
 static void unpack_closure(Function *f, Value closure) {
     Slot record = slot_at(closure_type(f), closure);
+    record.is_unchanging = !f->is_deferred;
     FOR_EACH(v, f->captures) {
         Val value = load(member_slot(record, first_capture(f) + v_index));
         if (is_by_reference(v))
@@ -100,6 +106,10 @@ Value begin_function(Value code, const char *name, Pos pos) {
     return LLVMGetLastParam(code);
 }
 
+static LLVMAttributeRef not_negative(void) {
+    return LLVMCreateConstantRangeAttribute(LLVMGetGlobalContext(), LLVMGetEnumAttributeKindForName("range", 5), 64, &(uint64_t){0}, &(uint64_t){1ULL << 63});
+}
+
 static Values receive_arguments(Function *f) {
     Values all = {0};
     unsigned next = f->signature.in_memory != NULL;
@@ -107,6 +117,10 @@ static Values receive_arguments(Function *f) {
         Val value = {param->type};
         for (int i = 0; i < (is_flat(param->type) ? shape_of(param->type)->count : 1); i++)
             value.part[i] = PUSH(all, LLVMGetParam(f->code, next++));
+        for (int i = 0; is_flat(param->type) && i < shape_of(param->type)->count; i++) {
+            if (is_length(&shape_of(param->type)->leaf[i]))
+                LLVMAddAttributeAtIndex(f->code, next - shape_of(param->type)->count + i + 1, not_negative());
+        }
         initialise_variable(param, value);
     }
     return all;

@@ -49,6 +49,7 @@ typedef struct {
     Value address;
     const char *container; // for alias analysis: a field, an element or a variable; NULL if unknown
     bool is_volatile;
+    bool is_unchanging; // part of a closure
 } Slot;
 
 typedef struct {
@@ -82,6 +83,7 @@ Slot slot_at(Type *t, Value address);
 Slot member_slot(Slot whole, int64_t index);
 Slot element_slot(Type *elem, Value base, Value index);
 const char *member_container(Type *whole, int64_t index);
+bool is_length(const Leaf *leaf); // so never negative
 Val load(Slot from);
 void store(Slot to, Val v);
 void store_zero(Slot to);
@@ -111,9 +113,10 @@ void begin_debug_function(Value code, const char *name, Pos pos);
 void set_position(Pos pos);
 void end_debug_info(void);
 
-// ---- Functions and calls (module.c, function.c, call.c, foreign.c)
+// ---- Functions and calls (module.c, function.c, call.c, dispatch.c, foreign.c)
 
 Signature signature_of(Types params, Types results);
+Value declare_function(const char *symbol, Signature signature);
 Value code_of(Function *f);
 Value begin_function(Value code, const char *name, Pos pos); // returns the closure
 void lower_function(Function *f);
@@ -124,11 +127,16 @@ Value function_value(Function *f); // with nothing captured
 
 void add_argument(Values *args, Val v);
 Val *unpack_results(Value packed, Types results);
+Value build_call(LLVMTypeRef result, Value code, Value *args, unsigned count);
 Val *call_code(Value code, Value closure, Types results, Values args);
 Val *call_function(Function *f, Values args);
 Val *call_rt(const char *name, Value *args, int count);
 Val *call_rt_generic(const char *name, Type *map, Values args);
 Val *lower_call(Expr *e);
+Value load_method(Value itab, int64_t index);
+Value dispatcher_for(Type *interface, int64_t method); // it takes the itab in place of a closure
+void define_dispatchers(void);
+void note_itab(Type *interface, Value itab);
 Val *call_foreign(Function *f, Values args);
 Value call_runtime(const char *stub, const char *function, LLVMTypeRef result, Value *args,
                    int count);

@@ -20,6 +20,8 @@ static LLVMMetadataRef tag_node(const char *name, LLVMMetadataRef parent) {
 
 static void tag_access(Value access, const Slot *slot, const Leaf *leaf) {
     LLVMSetVolatile(access, slot->is_volatile);
+    if (slot->is_unchanging && lowering.optimise)
+        ir_mark_unchanging(access);
     if (lowering.function->package->uses_unsafe && !slot->container)
         LLVMSetAlignment(access, 1); // it may be a word in the middle of a string
     if (lowering.function->package->uses_unsafe || !lowering.optimise)
@@ -76,7 +78,7 @@ Slot member_slot(Slot whole, int64_t index) {
     if (t->kind == TYPE_ARRAY)
         return element_slot(t->elem, whole.address, ir_int(index));
     return (Slot){t->fields.at[index].type, offset_by(whole.address, offset_of(t, (int)index)),
-                  member_container(t, index)};
+                  member_container(t, index), .is_unchanging = whole.is_unchanging};
 }
 
 // ---- Loads and stores
@@ -87,6 +89,10 @@ static void set_range(Value load, LLVMTypeRef type, uint64_t end) {
     ir_set_metadata(load, "range", LLVMMDNodeInContext2(LLVMGetGlobalContext(), bounds, 2));
 }
 
+bool is_length(const Leaf *leaf) {
+    return strcmp(leaf->kind, "len") == 0 || strcmp(leaf->kind, "cap") == 0;
+}
+
 static Value load_leaf(const Slot *from, const Leaf *leaf) {
     bool is_bool = leaf->type == LLVMInt1Type();
     Value v = LLVMBuildLoad2(B, is_bool ? LLVMInt8Type() : leaf->type,
@@ -94,7 +100,7 @@ static Value load_leaf(const Slot *from, const Leaf *leaf) {
     tag_access(v, from, leaf);
     if (is_bool)
         set_range(v, LLVMInt8Type(), 2);
-    else if (strcmp(leaf->kind, "len") == 0 || strcmp(leaf->kind, "cap") == 0)
+    else if (is_length(leaf))
         set_range(v, I64, 1ULL << 63);
     return is_bool ? LLVMBuildTrunc(B, v, leaf->type, "") : v;
 }

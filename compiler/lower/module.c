@@ -27,7 +27,7 @@ static bool is_worth_inlining(Function *f) {
     return f->size <= MAX_INLINED_SIZE || has_directive(f, "inline");
 }
 
-static Value declare_function(const char *symbol, Signature signature) {
+Value declare_function(const char *symbol, Signature signature) {
     Value code = LLVMAddFunction(lowering.module, symbol, signature.type);
     LLVMSetFunctionCallConv(code, LLVMSwiftCallConv);
     ir_add_attribute(code, LLVMCountParams(code), "swiftself", 0);
@@ -65,8 +65,10 @@ Value code_of(Function *f) {
     }
     if (never_returns(f) || has_directive(f, "noinline"))
         ir_add_flag(f->code, "noinline");
-    else if (has_directive(f, "inline") && lowering.optimise)
+    else if (lowering.optimise && (has_directive(f, "inline") || (f->is_loop_body && f->size <= 2 * MAX_INLINED_SIZE)))
         ir_add_flag(f->code, "alwaysinline");
+    else if (f->outer)
+        ir_add_flag(f->code, "inlinehint");
     return f->code;
 }
 
@@ -88,6 +90,7 @@ static LLVMModuleRef finish_module(void) {
         else
             lower_function(lowering.functions.at[lowered++]);
     }
+    define_dispatchers();
     end_debug_info();
     return lowering.module;
 }
@@ -136,6 +139,7 @@ LLVMModuleRef lower_program(Package *main, LLVMTargetMachineRef machine, bool op
         else if (package->is_library && package != support_package)
             call_library_initialiser(package, signature);
     }
+    ir_add_flag(code_of(function_of(entry)), "noinline"); // for debuggers and profilers
     call_function(function_of(entry), (Values){0});
     LLVMBuildRetVoid(B);
     return finish_module();

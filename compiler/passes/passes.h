@@ -24,6 +24,7 @@ void run_passes(LLVMModuleRef module, LLVMTargetMachineRef machine, PassOptions 
 #define HELPER_POP_FRAME "golet.pop_frame"   // void (ptr base)
 #define HELPER_ALLOC "golet.alloc"           // ptr (ptr layout, i64 size)
 
+void promote_allocations(LLVMBuilderRef b, Value function);
 void keep_busy_loops(LLVMBuilderRef b, Value function);
 void insert_prologue_check(LLVMBuilderRef b, Value function);
 void insert_polls(LLVMBuilderRef b, Value function);

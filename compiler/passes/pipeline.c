@@ -13,7 +13,7 @@ static const char SIMPLIFY[] =
     "function(lower-expect,simplifycfg,sroa<modify-cfg>,early-cse),"
     "always-inline,ipsccp,globalopt,function(mem2reg," TIDY "simplifycfg),"
     "require<globals-aa>,function(invalidate<aa>),require<profile-summary>,"
-    "cgscc(devirt<4>(inline,function-attrs<skip-non-recursive-function-attrs>,"
+    "cgscc(devirt<12>(inline,function-attrs<skip-non-recursive-function-attrs>,"
     "function<eager-inv;no-rerun>("
     "sroa<modify-cfg>,early-cse<memssa>,jump-threading,correlated-propagation," TIDY
     "constraint-elimination,reassociate,"
@@ -26,6 +26,11 @@ static const char SIMPLIFY[] =
     "function-attrs,function(require<should-not-run-function-passes>))),"
     "function(invalidate<should-not-run-function-passes>),"
     "deadargelim,globalopt,elim-avail-extern,globaldce";
+
+// irce splits a loop so that its main part needs no bounds checks, and so can be vectorised.
+static const char SIMPLIFY_AGAIN[] =
+    "function<eager-inv>(sroa<modify-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,jump-threading,"
+    "simplifycfg,loop-mssa(loop-rotate,licm<allowspeculation>,simple-loop-unswitch<no-nontrivial;trivial>),irce," TIDY "loop-mssa(licm<allowspeculation>),simplifycfg)";
 
 static const char WIDEN_LOOPS[] =
     "function<eager-inv>(loop(loop-rotate),loop-vectorize,loop-load-elim,"
@@ -63,6 +68,8 @@ void run_passes(LLVMModuleRef module, LLVMTargetMachineRef machine, PassOptions 
     verify(module, "lowering");
     if (options.optimise) {
         run_llvm(module, machine, SIMPLIFY);
+        run_on_functions(module, promote_allocations);
+        run_llvm(module, machine, SIMPLIFY_AGAIN);
         run_on_functions(module, keep_busy_loops);
         run_llvm(module, machine, WIDEN_LOOPS);
     }

@@ -72,6 +72,7 @@ static Expr *simplify_method_call(Context *c, Expr *e) {
     Expr *receiver = receiver_for(simplify_expr(c, e->x->x), s);
     Expr *call = call_method(e->span, receiver, s, simplify_exprs(c, e->list));
     call->pos = e->pos;
+    c->function->self_calls += s->method == c->function->object;
     return call;
 }
 
@@ -131,7 +132,9 @@ Expr *simplify_expr(Context *c, Expr *e) {
         return simplify_method_call(c, e);
 
     e = copy_with_children(c, e);
-    if (e->kind == EXPR_ADDRESS)
+    if (e->kind == EXPR_CALL && e->x->kind == EXPR_NAME)
+        c->function->self_calls += e->x->object == c->function->object;
+    else if (e->kind == EXPR_ADDRESS)
         address_of(e->x);
     else if (e->kind == EXPR_INDEX)
         e->x = follow_pointer(e->x);

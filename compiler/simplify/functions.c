@@ -37,11 +37,9 @@ void declare_signature(Context *c, Type *receiver, Type *type) {
     add_variables(c, &c->function->results, underlying(type)->results);
 }
 
-Function *function_of(Object *object) {
-    if (object->back_end)
-        return object->back_end;
+Function *new_function(Object *object) {
     object_type(object);
-    Function *f = object->back_end =
+    Function *f =
         NEW(Function, qualified_name(object, true), qualified_name(object, false), object,
             object->package, .span = object->func->span);
     FOR_EACH(init, object->package->inits) {
@@ -50,6 +48,12 @@ Function *function_of(Object *object) {
     }
     declare_signature(&(Context){.function = f}, object->receiver, object->type);
     return f;
+}
+
+Function *function_of(Object *object) {
+    if (!object->back_end)
+        object->back_end = new_function(object);
+    return object->back_end;
 }
 
 bool may_recover(Object *function) {
