@@ -94,9 +94,11 @@ typedef struct {
 //     Cursor *c = (Cursor *)((char *)golet_cursors + layout->cursor_offset);
 //     p = c->next;
 //     if (p + size > c->limit) p = newobject(layout); else c->next = p + size;
-// The thread-local variable golet_cursors points at the array of the M's P.
+// The thread-local variable golet_cursors points at the array of the M's P. Memory without
+// pointers needs no layout: its cursor is number size / 8, and newbytes gives more.
 typedef struct {
     uintptr_t next, limit;
+    struct Span *span; // that the run lies in
 } Cursor;
 enum { ALLOC_INLINE_MAX = 512 };
 
@@ -138,7 +140,7 @@ typedef struct {
 
 G *newobject(Layout *layout);                 // a zeroed object of any size
 G *newarray(Layout *elem, uint64_t count);    // a zeroed array; count * size is 1 to 2^48
-G *newbytes(uint64_t size);                   // 1 to 2^48 bytes without pointers, not zeroed
+G *newbytes(uint64_t size, bool zeroed); // 1 to 2^48 bytes without pointers
 G *newproc(Closure *fn);                      // nothing
 G *makechan(Layout *elem, int64_t capacity);  // a Chan; elem is NULL if its size is 0
 G *chansend(Chan *c, void *elem, bool block); // a ChanStatus; c may be nil

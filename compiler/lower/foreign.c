@@ -106,6 +106,8 @@ static Value intrinsic(const char *name, Type *signature, LLVMTypeRef result, Va
         return as_volatile(LLVMBuildStore(B, args[1], args[0]));
     if (IS("keepalive"))
         return ir_call_asm(B, LLVMVoidType(), "", "X", true, &LAST(list), 1);
+    if (IS("allocbytes"))
+        return allocate_bytes(args[0], args[1]);
     if (IS("bitcast"))
         return LLVMBuildBitCast(B, args[0], result, "");
     if (IS("mul128"))

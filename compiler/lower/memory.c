@@ -176,13 +176,13 @@ Slot spill(Val v) {
 }
 
 // The optimiser may drop an allocation that nothing reads, and knows that it starts as zeros.
-static Value allocator(void) {
+static Value allocator(const char *name, LLVMTypeRef first) {
     enum { ALLOCATES = 1, ZEROED = 16 };
-    Value function = LLVMGetNamedFunction(lowering.module, HELPER_ALLOC);
+    Value function = LLVMGetNamedFunction(lowering.module, name);
     if (function)
         return function;
-    function = ir_function(lowering.module, HELPER_ALLOC,
-                           LLVMFunctionType(PTR, (LLVMTypeRef[]){PTR, I64}, 2, false));
+    function = ir_function(lowering.module, name,
+                           LLVMFunctionType(PTR, (LLVMTypeRef[]){first, I64}, 2, false));
     ir_add_attribute(function, LLVMAttributeFunctionIndex, "allockind", ALLOCATES | ZEROED);
     ir_add_attribute(function, LLVMAttributeFunctionIndex, "memory", MEMORY_INACCESSIBLE);
     ir_add_string_attribute(function, "alloc-family", "golet");
@@ -193,6 +193,15 @@ static Value allocator(void) {
     return function;
 }
 
+Value allocate_bytes(Value size, Value zeroed) {
+    Value rounded = LLVMBuildAnd(B, LLVMBuildAdd(B, size, ir_int(WORD_SIZE - 1), ""), ir_int(-WORD_SIZE), "");
+    return ir_call(B, PTR, allocator(HELPER_ALLOC_BYTES, LLVMInt1Type()), ARGS(zeroed, rounded));
+}
+
+Value array_layout(Type *elem) {
+    return has_pointers(elem) ? layout_of(elem) : ir_null();
+}
+
 Slot allocate(Type *t, bool on_heap) {
     int64_t size = size_of(t);
     if (!on_heap || size == 0) {
@@ -200,6 +209,8 @@ Slot allocate(Type *t, bool on_heap) {
         store_zero(slot);
         return slot;
     }
+    if (!has_pointers(t))
+        return slot_at(t, allocate_bytes(ir_int(size), ir_bool(true)));
     Type *elem = t;
     while (size > ALLOC_INLINE_MAX && kind_of(elem) == TYPE_ARRAY)
         elem = underlying(elem)->elem; // its layout is much shorter
@@ -207,7 +218,7 @@ Slot allocate(Type *t, bool on_heap) {
         return slot_at(
             t, call_rt("newarray", ARGS(layout_of(elem), ir_int(size / size_of(elem))))->part[0]);
     Value rounded = ir_int((size + WORD_SIZE - 1) / WORD_SIZE * WORD_SIZE);
-    return slot_at(t, ir_call(B, PTR, allocator(), ARGS(layout_of(t), rounded)));
+    return slot_at(t, ir_call(B, PTR, allocator(HELPER_ALLOC, PTR), ARGS(layout_of(t), rounded)));
 }
 
 // A G never moves, so this is a constant to the optimiser, on whichever thread it is loaded.

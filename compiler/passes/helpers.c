@@ -21,6 +21,7 @@ static const char COMMON[] = "declare void @golet_mcall(ptr nest)\n"
                              "declare preserve_mostcc void @golet_preempt() cold\n"
                              "declare void @moredatastack()\n"
                              "declare void @newobject()\n"
+"declare void @newbytes()\n"
                              "!0 = !{!\"branch_weights\", i32 1, i32 100000}\n";
 
 static const char *poll(void) {
@@ -78,37 +79,50 @@ static const char *pop_frame(void) {
                         TARGET_LOAD_THREAD_LOCAL("golet_g"));
 }
 
-static const char *alloc(void) {
+// The two allocators differ in how they find the cursor, and in whom they call for more.
+static const char *allocator(const char *heading, const char *find_cursor, const char *refill) {
     _Static_assert(offsetof(Cursor, next) == 0, "the cursor's address is that of next");
-    return arena_printf(DEFINE
-                        "ptr @" HELPER_ALLOC "(ptr %%layout, i64 %%size) alwaysinline {\n"
-                        "  %%large = icmp ugt i64 %%size, %d\n"
-                        "  br i1 %%large, label %%refill, label %%small\n"
-                        "small:\n"
-                        "  %%cursors = " LOAD_THREAD_LOCAL "\n"
-                        "  %%offset.at = getelementptr i8, ptr %%layout, i64 %zu\n"
-                        "  %%offset = load volatile i64, ptr %%offset.at\n"
-                        "  %%cursor = getelementptr i8, ptr %%cursors, i64 %%offset\n"
-                        "  %%next = load volatile ptr, ptr %%cursor\n"
-                        "  %%end = getelementptr i8, ptr %%next, i64 %%size\n"
-                        "  %%limit.at = getelementptr i8, ptr %%cursor, i64 %zu\n"
-                        "  %%limit = load volatile ptr, ptr %%limit.at\n"
-                        "  %%spent = icmp ugt ptr %%end, %%limit\n"
-                        "  br i1 %%spent, label %%refill, label %%bump, !prof !0\n"
-                        "bump:\n"
-                        "  store volatile ptr %%end, ptr %%cursor\n"
-                        "  ret ptr %%next\n"
-                        "refill:\n"
-                        "  %%object = call ptr @golet_mcall(ptr nest @newobject, ptr %%layout)\n"
-                        "  ret ptr %%object\n"
-                        "}\n",
-                        ALLOC_INLINE_MAX, TARGET_LOAD_THREAD_LOCAL("golet_cursors"),
-                        offsetof(Layout, cursor_offset), offsetof(Cursor, limit));
+    return arena_printf(DEFINE "ptr @%s alwaysinline {\n"
+                               "  %%large = icmp ugt i64 %%size, %d\n"
+                               "  br i1 %%large, label %%refill, label %%small\n"
+                               "small:\n"
+                               "  %%cursors = " LOAD_THREAD_LOCAL "\n"
+                               "%s"
+                               "  %%cursor = getelementptr i8, ptr %%cursors, i64 %%offset\n"
+                               "  %%next = load volatile ptr, ptr %%cursor\n"
+                               "  %%end = getelementptr i8, ptr %%next, i64 %%size\n"
+                               "  %%limit.at = getelementptr i8, ptr %%cursor, i64 %zu\n"
+                               "  %%limit = load volatile ptr, ptr %%limit.at\n"
+                               "  %%spent = icmp ugt ptr %%end, %%limit\n"
+                               "  br i1 %%spent, label %%refill, label %%bump, !prof !0\n"
+                               "bump:\n"
+                               "  store volatile ptr %%end, ptr %%cursor\n"
+                               "  ret ptr %%next\n"
+                               "refill:\n"
+                               "  %%object = call ptr @golet_mcall(ptr nest %s)\n"
+                               "  ret ptr %%object\n"
+                               "}\n",
+                        heading, ALLOC_INLINE_MAX, TARGET_LOAD_THREAD_LOCAL("golet_cursors"),
+                        find_cursor, offsetof(Cursor, limit), refill);
+}
+
+static const char *alloc(void) {
+    return allocator(HELPER_ALLOC "(ptr %layout, i64 %size)",
+                     arena_printf("  %%offset.at = getelementptr i8, ptr %%layout, i64 %zu\n"
+                                  "  %%offset = load volatile i64, ptr %%offset.at\n",
+                                  offsetof(Layout, cursor_offset)),
+                     "@newobject, ptr %layout");
+}
+
+static const char *alloc_bytes(void) {
+    return allocator(HELPER_ALLOC_BYTES "(i1 %zeroed, i64 %size)",
+                     arena_printf("  %%offset = mul i64 %%size, %zu\n", sizeof(Cursor) / 8),
+                     "@newbytes, i64 %size, i1 zeroext %zeroed");
 }
 
 void link_helpers(LLVMModuleRef module) {
     const char *text =
-        arena_printf("%s%s%s%s%s", COMMON, poll(), push_frame(), pop_frame(), alloc());
+        arena_printf("%s%s%s%s%s%s", COMMON, poll(), push_frame(), pop_frame(), alloc(), alloc_bytes());
     LLVMMemoryBufferRef buffer =
         LLVMCreateMemoryBufferWithMemoryRange(text, strlen(text), "helpers", true);
     LLVMModuleRef helpers;

@@ -7,6 +7,10 @@
 
 enum { MAX_PROMOTED_SIZE = 512 };
 
+static bool is_allocator(const char *name) {
+    return strcmp(name, HELPER_ALLOC) == 0 || strcmp(name, HELPER_ALLOC_BYTES) == 0;
+}
+
 static bool is_kept_by(Value call, Value pointer) {
     Value callee = LLVMIsAFunction(LLVMGetCalledValue(call));
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
@@ -32,7 +36,7 @@ void promote_allocations(LLVMBuilderRef b, Value function) {
     Values allocations = {0};
     FOR_BLOCKS(block, function) {
         FOR_INSTRUCTIONS(i, block) {
-            if (LLVMIsACallInst(i) && strcmp(ir_name(LLVMGetCalledValue(i)), HELPER_ALLOC) == 0)
+            if (LLVMIsACallInst(i) && is_allocator(ir_name(LLVMGetCalledValue(i))))
                 PUSH(allocations, i);
         }
     }

@@ -7,29 +7,25 @@
 enum {
     EXACT_SIZES = ALLOC_INLINE_MAX / WORD, // then four sizes for each doubling
     SIZES = EXACT_SIZES + 4 * 6,
+    WORTH_SWEEPING = 8, // a span with less than this part of it free is left alone
     MAX_RUN = 8 << 10, // zeroed at a time, so that it is still in the cache when it is used
 };
 
 extern Layout __start_golet_layouts[], __stop_golet_layouts[]; // NOLINT: the linker's names
 
-_Thread_local AllocCache *golet_cursors;
+_Thread_local Cursor *golet_cursors;
 
 // A row for objects without pointers, then one for each layout. A class is set up on first use.
 static Class (*classes)[SIZES];
-static Class **used; // by index; cache 0 stays empty, for layouts that have no class yet
+static Class **used; // by index; cursor 0 stays empty, for layouts that have no class yet
 static int used_count = 1;
 
 static size_t maxclasses(void) {
     return (__stop_golet_layouts - __start_golet_layouts + 1) * SIZES + 1;
 }
 
-void heapinit(void) {
-    classes = sysalloc(maxclasses() * sizeof(Class));
-    used = sysalloc(maxclasses() * sizeof *used);
-}
-
-AllocCache *newalloccache(void) {
-    return sysalloc(maxclasses() * sizeof(AllocCache));
+Cursor *newcursors(void) {
+    return sysalloc(maxclasses() * sizeof(Cursor));
 }
 
 // ---- Classes
@@ -72,6 +68,13 @@ static void setupclass(Class *class, const Layout *layout, size_t size) {
         __atomic_store_n(&class->index, used_count++, __ATOMIC_RELEASE);
     }
     unlock(&heap.lock);
+}
+
+void heapinit(void) {
+    classes = sysalloc(maxclasses() * sizeof(Class));
+    used = sysalloc(maxclasses() * sizeof *used);
+    for (size_t size = WORD; size <= ALLOC_INLINE_MAX; size += WORD) // generated code knows these indexes
+        setupclass(classfor(NULL, size), NULL, size);
 }
 
 // ---- Spans
@@ -157,17 +160,18 @@ static NOINLINE void *allocslow(Class *class, const Layout *layout, size_t size)
     if (!__atomic_load_n(&class->index, __ATOMIC_ACQUIRE))
         setupclass(class, layout, size);
     maybegc(0);
-    AllocCache *cache = &golet_cursors[class->index];
-    while (cache->cursor.next == cache->cursor.limit &&
-           !(cache->span && sweeprun(cache->span, &cache->cursor))) {
-        cache->span = nextspan(class);
-        int64_t free = freeslots(cache->span);
-        account(free * (int64_t)class->slot_size, free);
-        if (free == 0)
-            cache->span = NULL;
+    Cursor *cursor = &golet_cursors[class->index];
+    while (cursor->next == cursor->limit &&
+           !(cursor->span && sweeprun(cursor->span, cursor))) {
+        cursor->span = nextspan(class);
+        int64_t free = freeslots(cursor->span);
+        if (free * WORTH_SWEEPING < cursor->span->slots)
+            cursor->span = NULL;
+        else
+            account(free * (int64_t)class->slot_size, free);
     }
-    cache->cursor.next += class->slot_size;
-    return (void *)(cache->cursor.next - class->slot_size);
+    cursor->next += class->slot_size;
+    return (void *)(cursor->next - class->slot_size);
 }
 
 static NOINLINE void *alloclarge(const Layout *layout, size_t size, bool zeroed) {
@@ -187,7 +191,7 @@ static inline void *allocate(const Layout *layout, size_t size, bool zeroed) {
     if (unlikely(size > MAX_SMALL))
         return alloclarge(layout, size, zeroed);
     Class *class = classfor(layout, size);
-    Cursor *cursor = &golet_cursors[__atomic_load_n(&class->index, __ATOMIC_ACQUIRE)].cursor;
+    Cursor *cursor = &golet_cursors[__atomic_load_n(&class->index, __ATOMIC_ACQUIRE)];
     uintptr_t object = cursor->next;
     if (unlikely(object == cursor->limit))
         return allocslow(class, layout, size);
@@ -205,7 +209,7 @@ G *newobject(Layout *layout) {
     void *object = mallocgc(layout, layout->size);
     if (!layout->cursor_offset && layout->size <= ALLOC_INLINE_MAX)
         layout->cursor_offset =
-            classfor(withpointers(layout), layout->size)->index * sizeof(AllocCache);
+            classfor(withpointers(layout), layout->size)->index * sizeof(Cursor);
     return resume(getg(), (uintptr_t)object);
 }
 
@@ -213,8 +217,8 @@ G *newarray(Layout *elem, uint64_t count) {
     return resume(getg(), (uintptr_t)allocate(withpointers(elem), elem->size * count, true));
 }
 
-G *newbytes(uint64_t size) {
-    return resume(getg(), (uintptr_t)allocate(NULL, size, false));
+G *newbytes(uint64_t size, bool zeroed) {
+    return resume(getg(), (uintptr_t)allocate(NULL, size, zeroed));
 }
 
 // ---- For the collector
@@ -222,16 +226,16 @@ G *newbytes(uint64_t size) {
 void flushcaches(void) {
     for (int p = 0; p < MAX_PROCS && sched.allp[p]; p++) {
         for (int i = 1; i < used_count; i++) {
-            AllocCache *cache = &sched.allp[p]->allocs[i];
-            Span *span = cache->span;
+            Cursor *cursor = &sched.allp[p]->cursors[i];
+            Span *span = cursor->span;
             if (!span)
                 continue;
-            span->swept -= (cache->cursor.limit - cache->cursor.next) / span->slot_size;
+            span->swept -= (cursor->limit - cursor->next) / span->slot_size;
             int64_t unused = freeslots(span);
             account(-unused * (int64_t)span->slot_size, -unused);
             span->next = used[i]->unswept;
             used[i]->unswept = span;
-            *cache = (AllocCache){0};
+            *cursor = (Cursor){0};
         }
     }
 }

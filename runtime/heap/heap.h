@@ -11,16 +11,10 @@
 // For the runtime's own layouts.
 #define IN_LAYOUTS __attribute__((section("golet_layouts"), aligned(8)))
 
-// A P has one for each class of object.
-typedef struct {
-    Cursor cursor;
-    struct Span *span; // that the cursor's run lies in
-} AllocCache;
-
-extern _Thread_local AllocCache *golet_cursors;
+extern _Thread_local Cursor *golet_cursors;
 
 void heapinit(void);
-AllocCache *newalloccache(void);
+Cursor *newcursors(void); // for a P: one for each class of object
 
 // Zeroed memory for `size` bytes of elem; NULL means no pointers. It may collect first, so what the
 // caller has allocated before must be where a collection will find it.

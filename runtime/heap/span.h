@@ -47,7 +47,7 @@ typedef struct Class {
     const Layout *layout;
     size_t slot_size;
     uint64_t mask;
-    int index;     // in each P's AllocCaches
+    int index;     // in each P's cursors
     Span *unswept; // guarded by heap.lock
 } Class;
 

@@ -83,7 +83,7 @@ PollDesc *pollopen(int64_t fd) {
 int64_t pollstatus(const PollDesc *pd, int64_t mode) {
     int64_t deadline = pd->directions[mode].deadline.when;
     return pd->is_closed                        ? POLL_CLOSED
-           : deadline && deadline <= nanotime() ? POLL_TIMED_OUT
+           : deadline && haspassed(deadline) ? POLL_TIMED_OUT
                                                 : POLL_READY;
 }
 

@@ -25,6 +25,7 @@
 void clockinit(void);
 int64_t nanotime(void); // since the program started, and above 0
 int64_t walltime(void); // since 1970
+bool haspassed(int64_t when);
 uint32_t cheaprandn(uint32_t n);
 
 // ---- Memory (memory.c). All is zeroed, and running out is fatal.

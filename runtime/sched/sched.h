@@ -88,7 +88,7 @@ struct P {
     _Atomic int64_t gcount; // goroutines started here, less those that ended here
     int64_t next_goid, goid_limit;
     StackCache stacks;
-    AllocCache *allocs;
+    Cursor *cursors;
     Timers timers;
 
     // sysmon's: the ticks that it last saw, and since when.

@@ -19,7 +19,7 @@ void minit(void) {
 void acquirep(P *pp) {
     getm()->p = pp;
     pp->m = getm();
-    golet_cursors = pp->allocs;
+    golet_cursors = pp->cursors;
 }
 
 P *releasep(void) {

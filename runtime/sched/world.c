@@ -134,7 +134,7 @@ void procresize(int count) {
         if (!sched.allp[i]) {
             P *pp = sysalloc(sizeof *pp);
             pp->id = i;
-            pp->allocs = newalloccache();
+            pp->cursors = newcursors();
             pp->expired_tick = UINT32_MAX;
             pp->timers.earliest = FOREVER;
             sched.allp[i] = pp;

@@ -54,7 +54,7 @@ void updatechantimer(Chan *c) {
 
 bool chantimerdue(const Chan *c) {
     int64_t when = c->timer->timer.when;
-    return when && when <= nanotime();
+    return when && haspassed(when);
 }
 
 void takechantimer(Chan *c, void *elem) {

@@ -76,7 +76,7 @@ static Timer *takedue(Timers *timers, int64_t now) {
 }
 
 bool checktimers(Timers *timers) {
-    if (peek(&timers->earliest) == FOREVER)
+    if (peek(&timers->earliest) == FOREVER || !haspassed(peek(&timers->earliest)))
         return false;
     bool any = false;
     int64_t now = nanotime();
