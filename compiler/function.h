@@ -52,10 +52,11 @@ struct Function {
     Stmt *body;
     int size;          // in nodes, with its literals
     int literal_count; // for naming them
-    int self_calls;
-    int copy_level; // above 0, it is there to be inlined into the level below
+    Objects callees;   // that it and its literals name, once for each mention
+    int inlined_size;  // with what would be inlined into it, or compiled for it; 0 until known
+    int copy_level;    // above 0, it is there to be inlined into the level below
     Function *copy;
-    bool is_wrapper;   // made by the compiler: tracebacks and recover look through it
+    bool is_wrapper; // made by the compiler: tracebacks and recover look through it
     bool is_loop_body;
     bool is_deferred;      // its closure is a deferredCall
     Variable *defer_frame; // if this function runs deferred calls on its way out
@@ -68,7 +69,7 @@ struct Function {
 
 // ---- simplify/
 
-Function *function_of(Object *function); // its body is NULL until simplify_body
+Function *function_of(Object *function);  // its body is NULL until simplify_body
 Function *new_function(Object *function); // another copy of it
 void simplify_body(Function *function);
 Function *initialiser_of(Package *package);

@@ -62,7 +62,8 @@ void ir_set_metadata(Value instruction, const char *kind, LLVMMetadataRef node) 
 }
 
 void ir_mark_unchanging(Value access) {
-    ir_set_metadata(access, "invariant.group", LLVMMDNodeInContext2(LLVMGetGlobalContext(), NULL, 0));
+    ir_set_metadata(access, "invariant.group",
+                    LLVMMDNodeInContext2(LLVMGetGlobalContext(), NULL, 0));
 }
 
 Value ir_fresh_pointer(LLVMBuilderRef b, Value pointer) {

@@ -48,7 +48,8 @@ void ir_set_metadata(Value instruction, const char *kind, LLVMMetadataRef node);
 void ir_position_before(LLVMBuilderRef b, Value instruction);
 
 // A closure never changes once it is made. Marking its loads and stores lets the optimiser see
-// through it, across calls. Memory that is used for one closure after another needs a fresh pointer.
+// through it, across calls. Memory that is used for one closure after another needs a fresh
+// pointer.
 void ir_mark_unchanging(Value access);
 Value ir_fresh_pointer(LLVMBuilderRef b, Value pointer);
 

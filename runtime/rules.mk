@@ -1,6 +1,7 @@
 # The runtime, as one object. It is optimised as a whole, so that its small files cost no speed.
 RUNTIME_OBJS := $(patsubst %,$(BUILD)/%.o,$(basename $(wildcard runtime/*/*.c runtime/*/*.S)))
-RUNTIME_CFLAGS := -flto -fno-pie -fno-plt -ftls-model=local-exec -fcf-protection=none \
+# -g1 keeps lines but not variables, which every link would spend time on.
+RUNTIME_CFLAGS := -g1 -flto -fno-pie -fno-plt -ftls-model=local-exec -fcf-protection=none \
 	-fno-stack-protector -ffunction-sections -fdata-sections -march=x86-64-v2
 $(RUNTIME_OBJS): CFLAGS += $(RUNTIME_CFLAGS)
 

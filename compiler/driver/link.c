@@ -63,9 +63,9 @@ int link_program(const void *object, size_t size) {
         // gold and lld rewrite the prologues of split-stack functions that call C.
         "-fuse-ld=bfd",
         // Binding a libc function at its first call would run the loader on a goroutine's stack.
-        "-Wl,-z,now", "-Wl,--gc-sections", "-T", installed_path("roots.ld"), "-o", path_of(output),
-        path_of(input), installed_path("runtime.o"), installed_path("stdlib.a"), "-lbacktrace",
-        "-lm", NULL};
+        "-Wl,-z,now", "-Wl,--gc-sections", "-Wl,--build-id=none", "-T", installed_path("roots.ld"),
+        "-o", path_of(output), path_of(input), installed_path("runtime.o"),
+        installed_path("stdlib.a"), "-lbacktrace", "-lm", NULL};
     run_linker(argv);
     close(input);
     return output;

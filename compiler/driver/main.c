@@ -1,9 +1,11 @@
 // main.c: the golet command.
 #include <getopt.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "compiler/driver/build.h"
 #include "compiler/driver/link.h"
@@ -99,6 +101,18 @@ static void *run_command(void *unused) {
     return unused;
 }
 
+// A short build would spend a third of its time on page faults.
+static void use_huge_pages(void) {
+    enum { RESERVE = 64 << 20, HUGE_PAGE = 2 << 20 };
+    mallopt(M_ARENA_MAX, 1);
+    mallopt(M_MMAP_THRESHOLD, RESERVE / 2);
+    mallopt(M_TRIM_THRESHOLD, 2 * RESERVE);
+    char *volatile block = malloc(RESERVE / 2 - HUGE_PAGE);
+    if (block)
+        madvise(block + -(uintptr_t)block % HUGE_PAGE, RESERVE / 2 - 2 * HUGE_PAGE, MADV_HUGEPAGE);
+    free(block); // for all that follows to reuse
+}
+
 int main(int argc, char **argv) {
     if (argc < 2)
         wrong_call("which command?");
@@ -107,6 +121,8 @@ int main(int argc, char **argv) {
         help();
     if (strcmp(argv[1], "--version") == 0 || strcmp(argv[1], "version") == 0)
         return puts("golet " VERSION " (Go 1.26)") < 0;
+
+    use_huge_pages();
 
     // The compiler recurses over deeply nested programs, so it runs on a stack of its own.
     enum { STACK_SIZE = 128 << 20 };

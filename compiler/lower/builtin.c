@@ -43,8 +43,9 @@ static Val extend(Val slice, Value extra) {
     Value need = LLVMBuildAdd(B, slice.part[LEN], extra, "");
     Slot result = spill((Val){slice.type, {slice.part[DATA], need, slice.part[CAP]}});
     Block next = begin_unlikely_if(compare(LLVMIntUGT, need, slice.part[CAP]));
-    Val *grown = call_rt("growSlice", ARGS(array_layout(elem), ir_int(size_of(elem)), slice.part[DATA],
-                                           slice.part[LEN], slice.part[CAP], need));
+    Val *grown =
+        call_rt("growSlice", ARGS(array_layout(elem), ir_int(size_of(elem)), slice.part[DATA],
+                                  slice.part[LEN], slice.part[CAP], need));
     store(result, (Val){slice.type, {grown[0].part[0], need, grown[1].part[0]}});
     end_if(next);
     return load(result);
@@ -83,8 +84,8 @@ static Val make(const Expr *e, const Val *args) {
     if (e->on_heap)
         return (Val){
             t,
-            {call_rt("makeSlice", ARGS(array_layout(t->elem), size, first, capacity))->part[0], first,
-             capacity}};
+            {call_rt("makeSlice", ARGS(array_layout(t->elem), size, first, capacity))->part[0],
+             first, capacity}};
     panic_if(compare(LLVMIntUGT, first, capacity), "panicMakeSlice", ARGS(size, first));
     return (Val){
         t,

@@ -111,7 +111,8 @@ static void pass_on_recovery(Value callee) {
 
 static Value load_code(Value closure) {
     Value code = LLVMBuildLoad2(B, PTR, closure, "");
-    if (lowering.function->package != support("Type")->package) // that calls deferred closures, whose memory is reused
+    if (lowering.function->package !=
+        support("Type")->package) // that calls deferred closures, whose memory is reused
         ir_mark_unchanging(code);
     return code;
 }
@@ -125,11 +126,15 @@ Value load_method(Value itab, int64_t index) {
 static Function *unroll_recursion(Function *callee) {
     enum { MAX_LEVELS = 2, MAX_UNROLLED_SIZE = 240 };
     Function *f = lowering.function;
-    int size = f->size;
+    if (callee->object != f->object)
+        return callee;
+    int size = f->size, self_calls = 0;
+    FOR_EACH(other, f->callees)
+        self_calls += other == f->object;
     for (int level = 0; level <= f->copy_level && size <= MAX_UNROLLED_SIZE; level++)
-        size += size * f->self_calls;
-    if (!lowering.optimise || callee->object != f->object || f->package->is_library || f->literal_count > 0 || may_recover(f->object) ||
-        f->copy_level == MAX_LEVELS || size > MAX_UNROLLED_SIZE)
+        size += size * self_calls;
+    if (!lowering.optimise || f->package->is_library || f->literal_count > 0 ||
+        may_recover(f->object) || f->copy_level == MAX_LEVELS || size > MAX_UNROLLED_SIZE)
         return callee;
     // Were the function seen to be pure, the levels would share their calls, and a naive Fibonacci
     // would no longer take the exponential time that it is shown in class for.
@@ -160,9 +165,13 @@ Val *lower_call(Expr *e) {
     }
     check_not_nil(function.part[0]);
     Types results = underlying(callee->type)->results;
-    if (callee->kind == EXPR_METHOD && lowering.optimise && !lowering.function->is_wrapper && !lowering.library)
-        return call_code(dispatcher_for(function.type, callee->index), function.part[TAB], results, args);
-    Value code = callee->kind == EXPR_FUNC ? code_of(callee->function) : callee->kind == EXPR_METHOD ? load_method(function.part[TAB], callee->index) : load_code(function.part[0]);
+    if (callee->kind == EXPR_METHOD && lowering.optimise && !lowering.function->is_wrapper &&
+        !lowering.library)
+        return call_code(dispatcher_for(function.type, callee->index), function.part[TAB], results,
+                         args);
+    Value code = callee->kind == EXPR_FUNC     ? code_of(callee->function)
+                 : callee->kind == EXPR_METHOD ? load_method(function.part[TAB], callee->index)
+                                               : load_code(function.part[0]);
     pass_on_recovery(code);
     return call_code(code, callee->kind == EXPR_METHOD ? NULL : function.part[0], results, args);
 }

@@ -21,7 +21,10 @@ static Interface *interface_for(Type *t) {
     static Map known;
     t = underlying(t);
     if (!map_get(&known, t))
-        map_put(&known, t, PUSH(interfaces, NEW(Interface, .dispatchers = arena_alloc(t->fields.count * sizeof(Value)), .type = t)));
+        map_put(&known, t,
+                PUSH(interfaces,
+                     NEW(Interface, .dispatchers = arena_alloc(t->fields.count * sizeof(Value)),
+                         .type = t)));
     return map_get(&known, t);
 }
 

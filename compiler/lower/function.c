@@ -107,7 +107,9 @@ Value begin_function(Value code, const char *name, Pos pos) {
 }
 
 static LLVMAttributeRef not_negative(void) {
-    return LLVMCreateConstantRangeAttribute(LLVMGetGlobalContext(), LLVMGetEnumAttributeKindForName("range", 5), 64, &(uint64_t){0}, &(uint64_t){1ULL << 63});
+    return LLVMCreateConstantRangeAttribute(LLVMGetGlobalContext(),
+                                            LLVMGetEnumAttributeKindForName("range", 5), 64,
+                                            &(uint64_t){0}, &(uint64_t){1ULL << 63});
 }
 
 static Values receive_arguments(Function *f) {
@@ -119,7 +121,8 @@ static Values receive_arguments(Function *f) {
             value.part[i] = PUSH(all, LLVMGetParam(f->code, next++));
         for (int i = 0; is_flat(param->type) && i < shape_of(param->type)->count; i++) {
             if (is_length(&shape_of(param->type)->leaf[i]))
-                LLVMAddAttributeAtIndex(f->code, next - shape_of(param->type)->count + i + 1, not_negative());
+                LLVMAddAttributeAtIndex(f->code, next - shape_of(param->type)->count + i + 1,
+                                        not_negative());
         }
         initialise_variable(param, value);
     }

@@ -89,10 +89,10 @@ void store(Slot to, Val v);
 void store_zero(Slot to);
 Slot temporary(Type *t); // not zeroed
 Slot spill(Val v);
-Slot allocate(Type *t, bool on_heap); // zeroed
-Value load_word(Value address);       // one that never changes
+Slot allocate(Type *t, bool on_heap);           // zeroed
+Value load_word(Value address);                 // one that never changes
 Value allocate_bytes(Value size, Value zeroed); // on the heap; size is not 0
-Value array_layout(Type *elem); // for newArray in package rt
+Value array_layout(Type *elem);                 // for newArray in package rt
 Value current_g(void);
 
 // ---- Control flow (flow.c)

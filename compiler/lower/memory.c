@@ -194,7 +194,8 @@ static Value allocator(const char *name, LLVMTypeRef first) {
 }
 
 Value allocate_bytes(Value size, Value zeroed) {
-    Value rounded = LLVMBuildAnd(B, LLVMBuildAdd(B, size, ir_int(WORD_SIZE - 1), ""), ir_int(-WORD_SIZE), "");
+    Value rounded =
+        LLVMBuildAnd(B, LLVMBuildAdd(B, size, ir_int(WORD_SIZE - 1), ""), ir_int(-WORD_SIZE), "");
     return ir_call(B, PTR, allocator(HELPER_ALLOC_BYTES, LLVMInt1Type()), ARGS(zeroed, rounded));
 }
 

@@ -20,11 +20,37 @@ static bool never_returns(const Function *f) {
            strncmp(f->object->name, "panic", 5) == 0;
 }
 
+// A function that is given code to call gains most, since that call may then be inlined too.
+static int size_limit(const Function *f) {
+    FOR_EACH(param, f->params) {
+        Type *t = underlying(param->type);
+        if (t->kind == TYPE_FUNC || (t->kind == TYPE_INTERFACE && t->fields.count > 1))
+            return 4 * MAX_INLINED_SIZE;
+    }
+    return MAX_INLINED_SIZE;
+}
+
+static bool is_worth_inlining(Function *f);
+
+static int inlined_size(Function *f) {
+    if (f->inlined_size)
+        return f->inlined_size;
+    simplify_body(f);
+    int size = f->size + 1;
+    f->inlined_size = size_limit(f) + 1; // what a recursion finds
+    for (int i = 0; i < f->callees.count && size <= size_limit(f); i++) {
+        Function *callee = function_of(f->callees.at[i]);
+        if (callee->object->origin || is_worth_inlining(callee))
+            size += inlined_size(callee);
+    }
+    return f->inlined_size = size;
+}
+
+// Most of the time that a small program takes to build could go on the library, so this is strict.
 static bool is_worth_inlining(Function *f) {
     if (!lowering.optimise || never_returns(f) || has_directive(f, "noinline"))
         return false;
-    simplify_body(f);
-    return f->size <= MAX_INLINED_SIZE || has_directive(f, "inline");
+    return has_directive(f, "inline") || inlined_size(f) <= size_limit(f);
 }
 
 Value declare_function(const char *symbol, Signature signature) {
@@ -50,6 +76,8 @@ Value code_of(Function *f) {
     bool is_exported =
         f->object && f->package->is_library && !f->object->origin && f->object->func->body;
     bool is_elsewhere = is_exported && f->package != lowering.library;
+    if (is_elsewhere && size_limit(f) > MAX_INLINED_SIZE && is_worth_inlining(f))
+        is_exported = is_elsewhere = false; // a copy of our own is specialised even if not inlined
     if (!is_elsewhere || is_worth_inlining(f)) {
         LLVMSetLinkage(f->code, is_elsewhere  ? LLVMAvailableExternallyLinkage
                                 : is_exported ? LLVMExternalLinkage
@@ -65,7 +93,8 @@ Value code_of(Function *f) {
     }
     if (never_returns(f) || has_directive(f, "noinline"))
         ir_add_flag(f->code, "noinline");
-    else if (lowering.optimise && (has_directive(f, "inline") || (f->is_loop_body && f->size <= 2 * MAX_INLINED_SIZE)))
+    else if (lowering.optimise &&
+             (has_directive(f, "inline") || (f->is_loop_body && f->size <= 2 * MAX_INLINED_SIZE)))
         ir_add_flag(f->code, "alwaysinline");
     else if (f->outer)
         ir_add_flag(f->code, "inlinehint");

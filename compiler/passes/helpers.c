@@ -21,7 +21,7 @@ static const char COMMON[] = "declare void @golet_mcall(ptr nest)\n"
                              "declare preserve_mostcc void @golet_preempt() cold\n"
                              "declare void @moredatastack()\n"
                              "declare void @newobject()\n"
-"declare void @newbytes()\n"
+                             "declare void @newbytes()\n"
                              "!0 = !{!\"branch_weights\", i32 1, i32 100000}\n";
 
 static const char *poll(void) {
@@ -121,8 +121,8 @@ static const char *alloc_bytes(void) {
 }
 
 void link_helpers(LLVMModuleRef module) {
-    const char *text =
-        arena_printf("%s%s%s%s%s%s", COMMON, poll(), push_frame(), pop_frame(), alloc(), alloc_bytes());
+    const char *text = arena_printf("%s%s%s%s%s%s", COMMON, poll(), push_frame(), pop_frame(),
+                                    alloc(), alloc_bytes());
     LLVMMemoryBufferRef buffer =
         LLVMCreateMemoryBufferWithMemoryRange(text, strlen(text), "helpers", true);
     LLVMModuleRef helpers;

@@ -19,10 +19,10 @@ typedef struct {
 void run_passes(LLVMModuleRef module, LLVMTargetMachineRef machine, PassOptions options);
 
 // The helpers. The lowering calls the allocators, which stay opaque until the optimiser is done.
-#define HELPER_POLL "golet.poll"             // void ()
-#define HELPER_PUSH_FRAME "golet.push_frame" // ptr (i64 size)
-#define HELPER_POP_FRAME "golet.pop_frame"   // void (ptr base)
-#define HELPER_ALLOC "golet.alloc"           // ptr (ptr layout, i64 size)
+#define HELPER_POLL "golet.poll"               // void ()
+#define HELPER_PUSH_FRAME "golet.push_frame"   // ptr (i64 size)
+#define HELPER_POP_FRAME "golet.pop_frame"     // void (ptr base)
+#define HELPER_ALLOC "golet.alloc"             // ptr (ptr layout, i64 size)
 #define HELPER_ALLOC_BYTES "golet.alloc_bytes" // ptr (i1 zeroed, i64 size)
 
 void promote_allocations(LLVMBuilderRef b, Value function);

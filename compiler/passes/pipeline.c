@@ -29,8 +29,10 @@ static const char SIMPLIFY[] =
 
 // irce splits a loop so that its main part needs no bounds checks, and so can be vectorised.
 static const char SIMPLIFY_AGAIN[] =
-    "function<eager-inv>(sroa<modify-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,jump-threading,"
-    "simplifycfg,loop-mssa(loop-rotate,licm<allowspeculation>,simple-loop-unswitch<no-nontrivial;trivial>),irce," TIDY "loop-mssa(licm<allowspeculation>),simplifycfg)";
+    "function<eager-inv>(sroa<modify-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,jump-"
+    "threading,"
+    "simplifycfg,loop-mssa(loop-rotate,licm<allowspeculation>,simple-loop-unswitch<no-nontrivial;"
+    "trivial>),irce," TIDY "loop-mssa(licm<allowspeculation>),simplifycfg)";
 
 static const char WIDEN_LOOPS[] =
     "function<eager-inv>(loop(loop-rotate),loop-vectorize,loop-load-elim,"

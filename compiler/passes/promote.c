@@ -1,5 +1,5 @@
-// promote.c: a second look at escapes. Escape analysis runs before inlining, so it sends to the heap
-// what a constructor returns, and what an iterator's closures capture. Once those calls are
+// promote.c: a second look at escapes. Escape analysis runs before inlining, so it sends to the
+// heap what a constructor returns, and what an iterator's closures capture. Once those calls are
 // inlined, an object whose address goes nowhere can be a local after all, and mostly registers.
 #include "compiler/passes/passes.h"
 
@@ -14,7 +14,8 @@ static bool is_allocator(const char *name) {
 static bool is_kept_by(Value call, Value pointer) {
     Value callee = LLVMIsAFunction(LLVMGetCalledValue(call));
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
-        if (LLVMGetOperand(call, i) == pointer && !(callee && i < LLVMCountParams(callee) && ir_has_attribute(callee, i + 1, "nocapture")))
+        if (LLVMGetOperand(call, i) == pointer && !(callee && i < LLVMCountParams(callee) &&
+                                                    ir_has_attribute(callee, i + 1, "nocapture")))
             return true;
     }
     return LLVMGetCalledValue(call) == pointer;
@@ -24,8 +25,10 @@ static bool is_kept_by(Value call, Value pointer) {
 static bool escapes(Value pointer) {
     FOR_USES(use, pointer) {
         Value user = LLVMGetUser(use);
-        bool is_harmless = LLVMIsALoadInst(user) || (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != pointer) ||
-                           (LLVMIsAGetElementPtrInst(user) && !escapes(user)) || (LLVMIsACallInst(user) && !is_kept_by(user, pointer));
+        bool is_harmless = LLVMIsALoadInst(user) ||
+                           (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != pointer) ||
+                           (LLVMIsAGetElementPtrInst(user) && !escapes(user)) ||
+                           (LLVMIsACallInst(user) && !is_kept_by(user, pointer));
         if (!is_harmless)
             return true;
     }
@@ -45,7 +48,8 @@ void promote_allocations(LLVMBuilderRef b, Value function) {
         if (!size || LLVMConstIntGetZExtValue(size) > MAX_PROMOTED_SIZE || escapes(call))
             continue;
         ir_position_before(b, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
-        Value local = LLVMBuildAlloca(b, LLVMArrayType2(LLVMInt8Type(), LLVMConstIntGetZExtValue(size)), "");
+        Value local =
+            LLVMBuildAlloca(b, LLVMArrayType2(LLVMInt8Type(), LLVMConstIntGetZExtValue(size)), "");
         LLVMSetAlignment(local, sizeof(uintptr_t));
         ir_position_before(b, call);
         local = ir_fresh_pointer(b, local);

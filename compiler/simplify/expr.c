@@ -72,7 +72,8 @@ static Expr *simplify_method_call(Context *c, Expr *e) {
     Expr *receiver = receiver_for(simplify_expr(c, e->x->x), s);
     Expr *call = call_method(e->span, receiver, s, simplify_exprs(c, e->list));
     call->pos = e->pos;
-    c->function->self_calls += s->method == c->function->object;
+    if (s->method)
+        PUSH(c->function->callees, s->method);
     return call;
 }
 
@@ -132,8 +133,8 @@ Expr *simplify_expr(Context *c, Expr *e) {
         return simplify_method_call(c, e);
 
     e = copy_with_children(c, e);
-    if (e->kind == EXPR_CALL && e->x->kind == EXPR_NAME)
-        c->function->self_calls += e->x->object == c->function->object;
+    if (e->kind == EXPR_CALL && e->x->kind == EXPR_NAME && e->x->object->kind == OBJECT_FUNC)
+        PUSH(c->function->callees, e->x->object);
     else if (e->kind == EXPR_ADDRESS)
         address_of(e->x);
     else if (e->kind == EXPR_INDEX)

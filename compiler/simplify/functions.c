@@ -39,9 +39,8 @@ void declare_signature(Context *c, Type *receiver, Type *type) {
 
 Function *new_function(Object *object) {
     object_type(object);
-    Function *f =
-        NEW(Function, qualified_name(object, true), qualified_name(object, false), object,
-            object->package, .span = object->func->span);
+    Function *f = NEW(Function, qualified_name(object, true), qualified_name(object, false), object,
+                      object->package, .span = object->func->span);
     FOR_EACH(init, object->package->inits) {
         if (init == object)
             f->symbol = f->name = arena_printf("%s.%d", f->name, init_index);
@@ -166,6 +165,8 @@ Expr *close_literal(Context *inner, Type *type) {
     e->function = inner->function;
     e->list = inner->captured;
     inner->outer->function->size += inner->function->size;
+    FOR_EACH(callee, inner->function->callees)
+        PUSH(inner->outer->function->callees, callee);
     return e;
 }
 

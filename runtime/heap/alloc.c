@@ -8,7 +8,7 @@ enum {
     EXACT_SIZES = ALLOC_INLINE_MAX / WORD, // then four sizes for each doubling
     SIZES = EXACT_SIZES + 4 * 6,
     WORTH_SWEEPING = 8, // a span with less than this part of it free is left alone
-    MAX_RUN = 8 << 10, // zeroed at a time, so that it is still in the cache when it is used
+    MAX_RUN = 8 << 10,  // zeroed at a time, so that it is still in the cache when it is used
 };
 
 extern Layout __start_golet_layouts[], __stop_golet_layouts[]; // NOLINT: the linker's names
@@ -73,7 +73,8 @@ static void setupclass(Class *class, const Layout *layout, size_t size) {
 void heapinit(void) {
     classes = sysalloc(maxclasses() * sizeof(Class));
     used = sysalloc(maxclasses() * sizeof *used);
-    for (size_t size = WORD; size <= ALLOC_INLINE_MAX; size += WORD) // generated code knows these indexes
+    for (size_t size = WORD; size <= ALLOC_INLINE_MAX;
+         size += WORD) // generated code knows these indexes
         setupclass(classfor(NULL, size), NULL, size);
 }
 
@@ -161,8 +162,7 @@ static NOINLINE void *allocslow(Class *class, const Layout *layout, size_t size)
         setupclass(class, layout, size);
     maybegc(0);
     Cursor *cursor = &golet_cursors[class->index];
-    while (cursor->next == cursor->limit &&
-           !(cursor->span && sweeprun(cursor->span, cursor))) {
+    while (cursor->next == cursor->limit && !(cursor->span && sweeprun(cursor->span, cursor))) {
         cursor->span = nextspan(class);
         int64_t free = freeslots(cursor->span);
         if (free * WORTH_SWEEPING < cursor->span->slots)

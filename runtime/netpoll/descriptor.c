@@ -82,9 +82,9 @@ PollDesc *pollopen(int64_t fd) {
 // Without the lock, this is as of a moment ago.
 int64_t pollstatus(const PollDesc *pd, int64_t mode) {
     int64_t deadline = pd->directions[mode].deadline.when;
-    return pd->is_closed                        ? POLL_CLOSED
+    return pd->is_closed                     ? POLL_CLOSED
            : deadline && haspassed(deadline) ? POLL_TIMED_OUT
-                                                : POLL_READY;
+                                             : POLL_READY;
 }
 
 // Yields a PollStatus. The deadline's timer is in a heap only from when it can matter.

@@ -22,7 +22,8 @@ int64_t nanotime(void) {
 
 // The coarse clock is several times cheaper, and lags by a tick of the kernel's, 10 ms at most.
 bool haspassed(int64_t when) {
-    return when <= readclock(CLOCK_MONOTONIC_COARSE) - origin + 50 * MILLISECOND && when <= nanotime();
+    return when <= readclock(CLOCK_MONOTONIC_COARSE) - origin + 50 * MILLISECOND &&
+           when <= nanotime();
 }
 
 int64_t walltime(void) {
