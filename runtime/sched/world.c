@@ -122,8 +122,11 @@ static void destroyp(P *pp) {
         globrunqput(&mp->curg, 1);
         mp->curg = NULL;
     }
-    if (mp)
+    if (mp) {
+        sched.nmspinning -= mp->spinning; // it will look no more, so wakep must not count on it
+        mp->spinning = false;
         mp->p = NULL;
+    }
     pp->m = NULL;
     pp->status = Pdead;
 }
