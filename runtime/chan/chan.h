@@ -47,8 +47,9 @@ ChanStatus tryreceive(Chan *c, void *elem, SelectCase **partner);
 void wakewaiter(SelectCase *waiter, ChanStatus status);
 void leaveselect(G *gp, const SelectCase *winner);
 
-// ---- A timer's channel (time/time.c). All but the first need the lock.
+// ---- A timer's channel (time/time.c). All but the first two need the lock.
 
+bool chantimerpending(const Chan *c);
 bool chantimerdue(const Chan *c);
 void takechantimer(Chan *c, void *elem);
 void updatechantimer(Chan *c); // its receivers have changed

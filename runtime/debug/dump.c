@@ -9,6 +9,11 @@ static void printchannel(int fd, const SelectCase *wait) {
     const Chan *c = wait->chan;
     if (!c)
         return;
+    if (c->timer) {
+        dprintf(fd, "\twaits to receive from a timer that is %s\n",
+                chantimerpending(c) ? "running" : "stopped, or has fired already");
+        return;
+    }
     Position made = siteposition(c->made_at);
     dprintf(fd, "\twaits to %s the channel made at %s:%d",
             wait->is_send ? "send to" : "receive from", made.file, made.line);

@@ -107,6 +107,8 @@ static bool printposition(Position at, void *fd) {
 }
 
 void printframes(int fd, const G *gp, const Frame *frame) {
+    if (frame->return_address == (uintptr_t)golet_goentry) // it has yet to call its function
+        walkaddress((uintptr_t)gp->sp->closure->code + 1, (Walk){printposition, &fd});
     int64_t count = 0;
     for (const Frame *f = frame; f; f = callerof(gp, f))
         count++;

@@ -87,7 +87,7 @@ int64_t pollstatus(const PollDesc *pd, int64_t mode) {
                                                 : POLL_READY;
 }
 
-// Yields a PollStatus. The deadline's timer is in a heap only from when it can matter.
+// Yields a PollStatus. The deadline's timer is in a heap only while a goroutine waits.
 G *pollwait(PollDesc *pd, int64_t mode) {
     Direction *direction = &pd->directions[mode];
     lock(&pd->lock);
@@ -98,12 +98,23 @@ G *pollwait(PollDesc *pd, int64_t mode) {
         return resume(getg(), status);
     }
     direction->waiter = getg();
-    if (direction->deadline.when && !peek(&direction->deadline.timers))
+    if (direction->deadline.when)
         queuetimer(&direction->deadline, direction->deadline.when);
     netpollwaiters++;
     gopark(WAIT_IO);
     unlock(&pd->lock);
     return schedule();
+}
+
+// A deadline that nobody waits for must not hold back the report of a deadlock. The goroutine
+// sees to this itself, since its waker may have had no P, and so no right to touch a timer heap.
+void pollendwait(PollDesc *pd, int64_t mode) {
+    Timer *deadline = &pd->directions[mode].deadline;
+    if (!peek(&deadline->timers))
+        return;
+    lock(&pd->lock);
+    queuetimer(deadline, 0);
+    unlock(&pd->lock);
 }
 
 void pollsetdeadline(PollDesc *pd, int64_t mode, bool has_deadline, int64_t duration) {

@@ -1,4 +1,5 @@
 // threads.c: Ms and Ps that have nothing to do, and how they are put back to work.
+#include <stdio.h>
 
 #include "runtime/sched/sched.h"
 
@@ -79,6 +80,13 @@ static void *mstart(void *pp) {
     golet_start(schedule);
 }
 
+static _Noreturn void exhausted(P *pp) {
+    if (pp)
+        pp->status = Pidle; // it will get no M, so the report must not wait for it to stop
+    dprintf(2, "runtime: program exceeds %ld-thread limit\n", settings.maxthreads);
+    fatal("thread exhaustion");
+}
+
 void startm(P *pp) {
     M *mp = sched.midle;
     if (mp) {
@@ -91,7 +99,7 @@ void startm(P *pp) {
     int threads = ++sched.mcount;
     unlock(&sched.lock);
     if (threads > settings.maxthreads)
-        fatal("thread exhaustion: program exceeds %ld-thread limit", settings.maxthreads);
+        exhausted(pp);
     newthread(mstart, pp);
 }
 

@@ -52,6 +52,10 @@ void updatechantimer(Chan *c) {
     queuetimer(t, c->receivers.first ? t->when : 0);
 }
 
+bool chantimerpending(const Chan *c) {
+    return c->timer->timer.when;
+}
+
 bool chantimerdue(const Chan *c) {
     int64_t when = c->timer->timer.when;
     return when && haspassed(when);
