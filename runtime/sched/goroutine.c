@@ -150,7 +150,7 @@ int64_t gcount(void) {
 
 // ---- Death
 
-G *goexit(void) {
+static void gdestroy(void) {
     M *mp = getm();
     G *gp = getg();
     casgstatus(gp, Grunning, Gdead);
@@ -161,6 +161,10 @@ G *goexit(void) {
     mp->curg = mp->lockedg = NULL;
     poke(&mp->p->gcount, peek(&mp->p->gcount) - 1);
     gfput(mp->p, gp);
+}
+
+G *goexit(void) {
+    gdestroy();
     return schedule();
 }
 
@@ -192,7 +196,9 @@ G *coroswitch(G **other) {
     return execute(next, true);
 }
 
+// The coroutine is gone before its caller can run, and count goroutines.
 G *corofinish(G *other) {
+    gdestroy();
     goready(other);
-    return getg();
+    return schedule();
 }
