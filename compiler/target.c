@@ -19,6 +19,9 @@ static void set_llvm_options(void) {
         "-indvars-predicate-loops=false",
         // This would rewrite bounds checks into a form that irce does not know.
         "-disable-lftr",
+        // Two calls that share one instruction would share one line, and one chain of inlined
+        // callers, in a traceback.
+        "-enable-tail-merge=false",
     };
     LLVMParseCommandLineOptions(sizeof options / sizeof *options, options, NULL);
 }
