@@ -39,6 +39,14 @@ static inline void cpu_relax(void) {
     __builtin_ia32_pause();
 }
 
+// Whether this is where a prologue's call of __morestack returns to. A call ends in its offset.
+static inline bool is_prologue_return(uintptr_t address) {
+    extern char __morestack[]; // NOLINT: LLVM's name
+    int32_t offset;
+    __builtin_memcpy(&offset, (const char *)address - sizeof offset, sizeof offset);
+    return address + offset == (uintptr_t)__morestack;
+}
+
 // The frame in which a signal arrived.
 static inline Frame interrupted_frame(const ucontext_t *context) {
     const greg_t *registers = context->uc_mcontext.gregs;

@@ -38,9 +38,31 @@ static struct backtrace_state *symbols(void) {
     return state;
 }
 
-// Returns false if the visitor has stopped.
+typedef struct {
+    const char *name; // NULL if there is none
+    uintptr_t start;
+} Symbol;
+
+static void onsymbol(void *found, uintptr_t address, const char *name, uintptr_t start,
+                     uintptr_t size) {
+    (void)address, (void)size;
+    *(Symbol *)found = (Symbol){name, start};
+}
+
+static Symbol symbolat(uintptr_t address) {
+    Symbol found = {0};
+    backtrace_syminfo(symbols(), address, onsymbol, ignoreerror, &found);
+    return found;
+}
+
+// Returns false if the visitor has stopped. LLVM gives a prologue's slow path no line of its own,
+// so that counts as the function's start.
 static bool walkaddress(uintptr_t return_address, Walk walk) {
-    return backtrace_pcinfo(symbols(), return_address - 1, onposition, ignoreerror, &walk) == 0;
+    uintptr_t pc = return_address - 1;
+    Symbol function = symbolat(pc);
+    if (function.name && is_prologue_return(return_address))
+        pc = function.start;
+    return backtrace_pcinfo(symbols(), pc, onposition, ignoreerror, &walk) == 0;
 }
 
 static const Frame *topframe(const G *gp) {
@@ -101,22 +123,60 @@ int64_t callerposition(int64_t skip, const char **file) {
 
 // ---- Whole goroutines
 
-static bool printposition(Position at, void *fd) {
-    dprintf(*(int *)fd, "%s(...)\n\t%s:%d\n", at.function, at.file, at.line);
+typedef struct {
+    int fd;
+    int64_t next, total; // in calls, of which a frame may hold several
+} Listing;
+
+static bool iselided(const Listing *listing, int64_t call) {
+    return call >= SHOWN_AT_EACH_END && call < listing->total - SHOWN_AT_EACH_END;
+}
+
+static bool printposition(Position at, void *argument) {
+    Listing *listing = argument;
+    if (!iselided(listing, listing->next))
+        dprintf(listing->fd, "%s(...)\n\t%s:%d\n", at.function, at.file, at.line);
+    else if (listing->next == SHOWN_AT_EACH_END)
+        dprintf(listing->fd, "...%ld frames elided...\n", listing->total - 2L * SHOWN_AT_EACH_END);
+    listing->next++;
     return true;
 }
 
+static bool countposition(Position at, void *count) {
+    (void)at;
+    ++*(int *)count;
+    return true;
+}
+
+// A deep stack has millions of frames, but few return addresses.
+typedef struct {
+    uintptr_t address;
+    int calls;
+} Counted;
+enum { REMEMBERED = 251 };
+
+static int callsin(const Frame *frame, Counted memory[REMEMBERED]) {
+    Counted *entry = &memory[frame->return_address % REMEMBERED];
+    if (entry->address != frame->return_address) {
+        *entry = (Counted){frame->return_address};
+        walkaddress(entry->address, (Walk){countposition, &entry->calls});
+    }
+    return entry->calls;
+}
+
 void printframes(int fd, const G *gp, const Frame *frame) {
-    if (frame->return_address == (uintptr_t)golet_goentry) // it has yet to call its function
-        walkaddress((uintptr_t)gp->sp->closure->code + 1, (Walk){printposition, &fd});
-    int64_t count = 0;
+    Listing listing = {fd};
+    Counted memory[REMEMBERED] = {0};
     for (const Frame *f = frame; f; f = callerof(gp, f))
-        count++;
-    for (int64_t i = 0; frame; i++, frame = callerof(gp, frame)) {
-        if (i < SHOWN_AT_EACH_END || i >= count - SHOWN_AT_EACH_END)
-            walkaddress(frame->return_address, (Walk){printposition, &fd});
-        else if (i == SHOWN_AT_EACH_END)
-            dprintf(fd, "...%ld frames elided...\n", count - 2L * SHOWN_AT_EACH_END);
+        listing.total += callsin(f, memory);
+    if (frame->return_address == (uintptr_t)golet_goentry) // it has yet to call its function
+        walkaddress((uintptr_t)gp->sp->closure->code + 1, (Walk){printposition, &listing});
+    for (; frame; frame = callerof(gp, frame)) {
+        int calls = callsin(frame, memory);
+        if (iselided(&listing, listing.next - 1) && iselided(&listing, listing.next + calls))
+            listing.next += calls;
+        else
+            walkaddress(frame->return_address, (Walk){printposition, &listing});
     }
     if (gp->created_at) {
         Position at = siteposition((uint32_t[]){gp->created_at, 0});
@@ -125,15 +185,8 @@ void printframes(int fd, const G *gp, const Frame *frame) {
     }
 }
 
-static void onsymbol(void *name, uintptr_t address, const char *symbol, uintptr_t start,
-                     uintptr_t size) {
-    (void)address, (void)start, (void)size;
-    *(const char **)name = symbol;
-}
-
 // A lock is made by no call, so it is known by its variable if that is global, or else its address.
 void printlock(int fd, const void *address) {
-    const char *name = NULL;
-    backtrace_syminfo(symbols(), (uintptr_t)address, onsymbol, ignoreerror, &name);
+    const char *name = symbolat((uintptr_t)address).name;
     dprintf(fd, "\twaits on %p%s%s\n", address, name ? ", in the variable " : "", name ? name : "");
 }
