@@ -9,7 +9,7 @@
 #include "runtime/os/os.h"
 
 // For the runtime's own layouts.
-#define IN_LAYOUTS __attribute__((section("golet_layouts"), aligned(8)))
+#define IN_LAYOUTS __attribute__((used, section("golet_layouts"), aligned(8)))
 
 extern _Thread_local Cursor *golet_cursors;
 
