@@ -39,6 +39,7 @@ typedef struct {
 // compares without its size, and the rest for a stub's pushes, or one unchecked leaf.
 enum { STACK_GUARD_TLS_OFFSET = 0x70, STACK_SLACK = 512, STACK_LEAF_MAX = 224 };
 #define STACK_PREEMPT ((uintptr_t)-1)
+#define STACK_PREEMPT_CALLS ((uintptr_t)-2) // fails a prologue, but passes a poll
 
 // ---- The running goroutine
 
@@ -67,12 +68,12 @@ typedef struct {
     uintptr_t panic_state[G_PANIC_WORDS];
 } GHead;
 
-// golet_try(Recovery *r, Closure *body) pushes the callee-saved registers, fills in
-// *r and calls body. golet_recover(r), called from any depth below, returns from that
-// golet_try. Both run on the goroutine's stack.
+// golet_try(Recovery *r, Closure *body) pushes the callee-saved registers, fills in *r and calls
+// body. The entry point `recovery`, called from any depth below, returns from that golet_try.
 typedef struct {
     uintptr_t depth; // from the top of the call stack, so that it survives a move
     uintptr_t data_top;
+    struct Split *split;
 } Recovery;
 
 // ---- The heap
@@ -149,6 +150,8 @@ G *closechan(Chan *c);                        // a ChanStatus; c is not nil
 G *selectgo(SelectCase *cases, int64_t count, bool block); // see SELECT_STRIDE; count may be 0
 G *goexit(void);                                           // never; the deferred calls have run
 
+G *recovery(const Recovery *r); // never
+
 // Each ends the program: the text, a newline, then tracebacks, and exit status 2.
 G *fatalpanic(const char *text, int64_t length); // text starts with "panic: "
 G *fatalerror(const char *text, int64_t length); // text follows "fatal error: "
@@ -168,5 +171,15 @@ uint64_t cheaprand(void);                        // every random choice of a run
 // The body of goroutine 1: it initialises each package and calls main.main. When it returns, the
 // process exits with 0.
 extern const Closure golet_main;
+
+// For traces to carry. The list is empty unless the program is built to be traced.
+typedef struct {
+    const char *path, *text; // path is NULL after the last
+    uint64_t length;
+} SourceFile;
+extern const SourceFile golet_sources[];
+
+// Generated code lies in these sections, between golet_text_start and golet_text_end.
+#define TEXT_SECTION ".text.golet"
 
 #endif

@@ -49,8 +49,9 @@ static Output dump_syntax(BuildOptions options) {
 static Output compile(Package *main, BuildOptions options) {
     LLVMTargetMachineRef machine = target_machine(options.native, options.optimise);
     LLVMModuleRef module = lower_program(main, machine, options.optimise);
+    embed_source(options.embed_source);
     if (options.emit != EMIT_IR)
-        run_passes(module, machine, (PassOptions){options.optimise, .polls = true});
+        run_passes(module, machine, (PassOptions){options.optimise, .polls = !options.no_polls});
     if (options.emit != EMIT_IR && options.emit != EMIT_OPT_IR)
         return generate_code(module, machine,
                              options.emit == EMIT_ASM ? LLVMAssemblyFile : LLVMObjectFile);

@@ -16,7 +16,7 @@ typedef enum { EMITS(AS_ENUM) } Emit;
 typedef struct {
     const char *path, *output; // output may be NULL
     Emit emit;
-    bool optimise, native;
+    bool optimise, native, no_polls, embed_source;
 } BuildOptions;
 
 void build(BuildOptions options);

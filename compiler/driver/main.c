@@ -25,6 +25,7 @@ static const char HELP[] =
     "\n"
     "  -o OUT       where to write it; by default, the program's name in this folder\n"
     "  -O0          do not optimise\n"
+    "  --no-polls   leave the polls out of the program's loops, to see what they cost\n"
     "  --emit=KIND  print a stage instead: tokens, ast, ir, opt-ir or asm\n"
     "\n"
     "A program is one .gl or .go file, or a folder of them. It reads GOMAXPROCS, GOGC,\n"
@@ -54,8 +55,10 @@ static Emit parse_emit(const char *name) {
 
 // Leaves optind at the program's path.
 static BuildOptions parse_options(int argc, char **argv, bool is_run) {
-    static const struct option long_options[] = {
-        {"emit", required_argument, NULL, 'e'}, {"help", no_argument, NULL, 'h'}, {0}};
+    static const struct option long_options[] = {{"emit", required_argument, NULL, 'e'},
+                                                 {"help", no_argument, NULL, 'h'},
+                                                 {"no-polls", no_argument, NULL, 'p'},
+                                                 {0}};
     BuildOptions options = {.optimise = true, .native = is_run};
     opterr = 0;
     // What follows the path of a program to run is that program's.
@@ -63,6 +66,8 @@ static BuildOptions parse_options(int argc, char **argv, bool is_run) {
                                            NULL)) != -1;) {
         if (option == 'h')
             help();
+        else if (option == 'p')
+            options.no_polls = true;
         else if (option == 'o')
             options.output = optarg;
         else if (option == 'O' && strcmp(optarg, "0") == 0)

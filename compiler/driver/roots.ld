@@ -16,3 +16,12 @@ SECTIONS {
         golet_bss_end = .;
     }
 } INSERT AFTER .bss;
+
+/* Gathers generated code: see TEXT_SECTION. */
+SECTIONS {
+    .golet_text : {
+        golet_text_start = .;
+        *(.text.golet.*)
+        golet_text_end = .;
+    }
+} INSERT AFTER .text;

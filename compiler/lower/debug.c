@@ -5,6 +5,7 @@
 #include <llvm-c/DebugInfo.h>
 
 #include "compiler/lower/lower.h"
+#include "compiler/lower/module.h"
 
 static LLVMDIBuilderRef debug;
 static LLVMMetadataRef scope, scope_file;
@@ -14,16 +15,19 @@ static LLVMMetadataRef file_named(const char *path) {
 }
 
 // The library's files are named the same wherever Golet is installed.
-static LLVMMetadataRef file_of(Source *source) {
+const char *debug_path(const Source *source) {
     size_t prefix = strlen(library_folder);
-    if (!source->back_end) {
-        char *whole = realpath(source->path, NULL);
-        bool is_library = strncmp(source->path, library_folder, prefix) == 0;
-        source->back_end = file_named(is_library ? arena_printf("stdlib%s", source->path + prefix)
-                                      : whole    ? whole
-                                                 : source->path);
-        free(whole);
-    }
+    if (strncmp(source->path, library_folder, prefix) == 0)
+        return arena_printf("stdlib%s", source->path + prefix);
+    char *whole = realpath(source->path, NULL);
+    const char *path = intern(whole ? whole : source->path);
+    free(whole);
+    return path;
+}
+
+static LLVMMetadataRef file_of(Source *source) {
+    if (!source->back_end)
+        source->back_end = file_named(debug_path(source));
     return source->back_end;
 }
 

@@ -7,6 +7,8 @@
 #include "lang/check.h"
 
 LLVMModuleRef lower_program(Package *main, LLVMTargetMachineRef machine, bool optimise);
+const char *debug_path(const Source *source); // as the line tables have it
+void embed_source(bool wanted);               // in the module just lowered, for traces to carry
 LLVMModuleRef lower_library(Package *package, LLVMTargetMachineRef machine);
 
 #endif

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "compiler/lower/lower.h"
+#include "compiler/lower/module.h"
 
 Value add_global(const char *name, LLVMTypeRef type, LLVMLinkage linkage, bool is_constant) {
     Value global = LLVMAddGlobal(lowering.module, type, name);
@@ -155,4 +156,22 @@ Value static_value(const Expr *e) {
     default:
         return LLVMConstNull(memory_type(t));
     }
+}
+
+void embed_source(bool wanted) {
+    FOR_EACH(package, all_packages)
+        wanted |= strcmp(package->path, "runtime/trace") == 0;
+    Values files = {0};
+    FOR_EACH(source, all_sources) {
+        const char *path = debug_path(source);
+        if (wanted && *path == '/')
+            PUSH(files, LLVMConstStruct(ARGS(string_bytes(const_string(path, strlen(path) + 1)),
+                                             string_bytes(const_string(source->text, source->size)),
+                                             ir_int((int64_t)source->size)),
+                                        false));
+    }
+    PUSH(files, LLVMConstStruct(ARGS(ir_null(), ir_null(), ir_int(0)), false));
+    Value list = LLVMConstArray2(LLVMTypeOf(LAST(files)), files.at, files.count);
+    LLVMSetInitializer(add_global("golet_sources", LLVMTypeOf(list), LLVMExternalLinkage, true),
+                       list);
 }

@@ -47,6 +47,6 @@ void assign_sections(LLVMModuleRef module) {
     }
     FOR_FUNCTIONS(function, module) {
         if (!LLVMIsDeclaration(function))
-            LLVMSetSection(function, arena_printf(".text.%d", serial++));
+            LLVMSetSection(function, arena_printf(TEXT_SECTION ".%d", serial++));
     }
 }

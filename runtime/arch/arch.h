@@ -24,6 +24,29 @@ typedef struct {
     Frame frame;
 } Context;
 
+// What lies at the sp of one that is stopped in a prologue.
+typedef struct {
+    Context context;
+    uintptr_t arguments[8 + 6];
+    Frame stub, function; // arguments that did not fit in registers follow
+} PrologueContext;
+
+// And of one that is leaving a segment: see stack/split.c.
+typedef struct {
+    Context context;
+    uintptr_t results[4 + 4];
+} ReturnContext;
+void golet_lessstack(void);
+
+// For sched/interrupt.c. The first two go on in `interrupted` and `resumeinterrupted`, on g0.
+typedef struct SavedSignal SavedSignal;
+void golet_interrupted(void);
+void golet_uninterrupt(void);
+_Noreturn void golet_sigreturn(const ucontext_t *context);
+SavedSignal *savesignal(const ucontext_t *context);
+void divertsignal(ucontext_t *context, void (*to)(void));
+_Noreturn void returnfromsignal(SavedSignal *saved);
+
 // Makes the caller's stack this thread's g0, and runs the goroutine that `first` returns.
 _Noreturn void golet_start(G *(*first)(void));
 

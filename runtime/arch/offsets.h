@@ -6,5 +6,6 @@
 #define G_RESULT 24
 #define G_SP 72
 #define G_STACK_HI 88
+#define G_SPLIT 96
 
 #endif

@@ -1,5 +1,7 @@
 // switch.S: the ways between a goroutine's stack and g0. runtime/abi.h says what each promises.
 // C cannot change the stack pointer, so this is the runtime's only assembly.
+#include <sys/syscall.h>
+
 #include "runtime/arch/offsets.h"
 
 #define FUNCTION(name) .globl name; .type name, @function; .p2align 4; name:
@@ -113,12 +115,12 @@ FUNCTION(golet_preempt)
 END(golet_preempt)
 
 // The function that calls this has no frame yet, and its arguments are still in their registers.
-// r10 is the size of the frame that it wants.
+// r10 is the size of the frame that it wants, and r11 that of its arguments on the stack.
 FUNCTION(__morestack)
-    pop r11
+    pop rax
     push rbp // a Frame on the function's behalf, so that a traceback finds its caller
     mov rbp, rsp
-    push r11
+    push rax
     push rbp
     mov rbp, rsp
     push_arguments
@@ -127,6 +129,7 @@ FUNCTION(__morestack)
     movq [rsp + 8 * \i], xmm\i
     .endr
     mov rdi, r10
+    mov rsi, r11
     mov r10d, offset newstack
     call golet_mcall
     .irp i, 0, 1, 2, 3, 4, 5, 6, 7
@@ -142,32 +145,66 @@ FUNCTION(__morestack)
     ret
 END(__morestack)
 
+// What it pushes is a Context, so a recovery only has to resume that.
 FUNCTION(golet_try)
     push_context
     lea rbp, [rsp + 40]
-    push rax // for alignment
     mov rax, fs:golet_g@tpoff
     mov rcx, [rax + G_STACK_HI]
     sub rcx, rsp
     mov [rdi], rcx
     mov rcx, [rax + G_DATA_TOP]
     mov [rdi + 8], rcx
+    mov rcx, [rax + G_SPLIT]
+    mov [rdi + 16], rcx
     mov r13, rsi
+    push rax // for alignment
     call [r13]
-leave_try:
     pop rax
     pop_context
     ret
 END(golet_try)
 
-FUNCTION(golet_recover)
-    mov rax, fs:golet_g@tpoff
-    mov rcx, [rdi + 8]
-    mov [rax + G_DATA_TOP], rcx
-    mov rcx, [rax + G_STACK_HI]
-    sub rcx, [rdi]
-    mov rsp, rcx
-    jmp leave_try
-END(golet_recover)
+// ---- For the study modes
+
+FUNCTION(golet_lessstack)
+    push rax
+    push rdx
+    push rcx
+    push r8
+    sub rsp, 32
+    .irp i, 0, 1, 2, 3
+    movq [rsp + 8 * \i], xmm\i
+    .endr
+    mov r10d, offset oldstack
+    call golet_mcall
+    .irp i, 0, 1, 2, 3
+    movq xmm\i, [rsp + 8 * \i]
+    .endr
+    add rsp, 32
+    pop r8
+    pop rcx
+    pop rdx
+    pop rax
+    ret
+END(golet_lessstack)
+
+FUNCTION(golet_interrupted)
+    mov rsp, fs:g0_top@tpoff
+    call interrupted
+    jmp switch_goroutine
+END(golet_interrupted)
+
+FUNCTION(golet_uninterrupt)
+    mov rsp, fs:g0_top@tpoff
+    mov rdi, r13
+    call resumeinterrupted
+END(golet_uninterrupt)
+
+FUNCTION(golet_sigreturn)
+    mov rsp, rdi
+    mov eax, SYS_rt_sigreturn
+    syscall
+END(golet_sigreturn)
 
 .section .note.GNU-stack, "", @progbits

@@ -30,6 +30,7 @@ G *makechan(Layout *elem, int64_t capacity) {
         c->buffer = (char *)(c + 1);
     }
     c->head.capacity = capacity;
+    TRACE_CHAN(gp, c, CH_MAKE, NULL);
     return resume(gp, (uintptr_t)c);
 }
 
@@ -51,6 +52,7 @@ void enqueue(SelectCase *waiter) {
     waiter->previous = queue->last;
     *(queue->last ? &queue->last->next : &queue->first) = waiter;
     queue->last = waiter;
+    TRACE_CHAN(waiter->g, waiter->chan, waiter->is_send ? CH_WAIT_SEND : CH_WAIT_RECEIVE, NULL);
     if (unlikely(waiter->chan->timer))
         updatechantimer(waiter->chan);
 }
@@ -118,7 +120,8 @@ inline __attribute__((always_inline)) ChanStatus trysend(Chan *c, const void *el
                                                          SelectCase **partner) {
     if (unlikely(c->closed))
         return CHAN_CLOSED;
-    if ((*partner = dequeue(&c->receivers))) {
+    *partner = dequeue(&c->receivers);
+    if (*partner) {
         copyelem(c, (*partner)->elem, elem);
     } else if (c->head.count < c->head.capacity) {
         copyelem(c, slot(c, c->head.count), elem);
@@ -126,6 +129,7 @@ inline __attribute__((always_inline)) ChanStatus trysend(Chan *c, const void *el
     } else {
         return CHAN_WOULD_BLOCK;
     }
+    TRACE_CHAN(getg(), c, CH_SEND, *partner ? (*partner)->g : NULL);
     return CHAN_OK;
 }
 
@@ -146,12 +150,14 @@ inline __attribute__((always_inline)) ChanStatus tryreceive(Chan *c, void *elem,
         copyelem(c, elem, sender->elem);
     } else if (c->closed) {
         clearelem(c, elem);
+        TRACE_CHAN(getg(), c, CH_FOUND_CLOSED, NULL);
         return CHAN_CLOSED;
     } else if (unlikely(c->timer) && chantimerdue(c)) {
         takechantimer(c, elem);
     } else {
         return CHAN_WOULD_BLOCK;
     }
+    TRACE_CHAN(getg(), c, CH_RECEIVE, sender ? sender->g : NULL);
     return CHAN_OK;
 }
 
@@ -196,6 +202,7 @@ G *closechan(Chan *c) {
     lock(&c->lock);
     bool was_closed = c->closed;
     c->closed = true;
+    TRACE_CHAN(getg(), c, CH_CLOSE, NULL);
     SelectCase *woken = NULL; // newest first, so that the oldest is readied last and runs next
     for (SelectCase *waiter; (waiter = dequeue(&c->receivers)) || (waiter = dequeue(&c->senders));
          woken = waiter) {

@@ -30,6 +30,8 @@ struct Chan {
     uint32_t made_at[2];
 };
 
+#define TRACE_CHAN(...) (unlikely(tracing) ? tracechan(__VA_ARGS__) : (void)0)
+
 Chan *newchan(size_t elem_size);
 
 // With the lock. The queues hold only goroutines that are parked.

@@ -72,6 +72,7 @@ void leaveselect(G *gp, const SelectCase *winner) {
             unlock(&each->chan->lock);
         }
     }
+    TRACE_AT(gp, EV_SELECT, 0, .b = winner - cases, .c = gp->wait.select.count);
     gp->head.result += (winner - cases) * SELECT_STRIDE;
 }
 
@@ -95,6 +96,7 @@ G *selectgo(SelectCase *cases, int64_t count, bool block) {
             return waitonall(gp, cases, count, order);
         unlockall(order);
     }
+    TRACE_AT(gp, EV_SELECT, 0, .b = chosen ? chosen - cases : count, .c = count);
     if (partner)
         wakewaiter(partner, CHAN_OK);
     return resume(gp, (chosen ? chosen - cases : count) * SELECT_STRIDE + status);

@@ -15,8 +15,11 @@ typedef enum {
     TRACEBACK_CRASH
 } TracebackLevel;
 
+enum { PREEMPT_LOOPS, PREEMPT_CALLS, PREEMPT_SIGNAL, PREEMPT_NONE };
+
 typedef struct {
-    int stacklog, stress;                                                    // GOLETDEBUG
+    int stacklog, stress, stats, preempt, slice_us, segmented, stackstart; // GOLETDEBUG
+    int steal, runnext, handoff, globalcheck, runq;
     int schedtrace, scheddetail, gctrace, containermaxprocs, updatemaxprocs; // GODEBUG
     int gomaxprocs;                                                          // 0 if not set
     int gcpercent;                                                           // negative for off
@@ -44,6 +47,8 @@ typedef struct {
 // The program's own position in a stopped goroutine, or for one of two return addresses.
 Position goposition(const G *gp);
 Position siteposition(const uint32_t site[2]);
+Position ownposition(uintptr_t return_address); // all zeros if it is in the library
+const Frame *callerof(const G *gp, const Frame *frame);
 void recordsite(const G *gp, uint32_t site[2]);
 
 void printframes(int fd, const G *gp, const Frame *frame);
@@ -57,7 +62,8 @@ void printschedtrace(int64_t now);
 _Noreturn void throw(const char *format, ...) __attribute__((cold, format(printf, 1, 2)));
 _Noreturn void fatal(const char *format, ...) __attribute__((cold, format(printf, 1, 2)));
 _Noreturn void fatalsignal(const char *name, void *address, Frame frame);
-_Noreturn void fatalquit(void);
-void requestdump(void); // safe in a signal handler: sysmon then calls fatalquit
+_Noreturn void diefromsignal(int number);
+_Noreturn void exitprocess(int64_t status);
+void requestdeath(int signal); // safe in a signal handler: sysmon then calls diefromsignal
 
 #endif

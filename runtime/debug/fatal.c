@@ -35,6 +35,7 @@ static void startdying(void) {
 
 static _Noreturn void die(bool shows_all) {
     const G *gp = getm()->curg;
+    traceexit(END_FATAL, 2);
     if (settings.traceback > TRACEBACK_NONE && gp) {
         printerr("\n", 1);
         printgoroutine(STDERR_FILENO, gp);
@@ -94,8 +95,19 @@ void fatalsignal(const char *name, void *address, Frame frame) {
     die(false);
 }
 
-void fatalquit(void) {
+void diefromsignal(int number) {
     startdying();
-    dprintf(STDERR_FILENO, "SIGQUIT: quit\n");
-    die(true);
+    if (number == SIGQUIT) {
+        dprintf(STDERR_FILENO, "SIGQUIT: quit\n");
+        die(true);
+    }
+    traceexit(END_SIGNAL, number);
+    signal(number, SIG_DFL);
+    raise(number);
+    _exit(2);
+}
+
+void exitprocess(int64_t status) {
+    traceexit(END_EXIT, (int)status);
+    _exit((int)status);
 }

@@ -69,9 +69,10 @@ static const Frame *topframe(const G *gp) {
     return &gp->sp->frame;
 }
 
-static const Frame *callerof(const G *gp, const Frame *frame) {
+const Frame *callerof(const G *gp, const Frame *frame) {
     uintptr_t next = (uintptr_t)frame->caller;
-    return next >= gp->stack.lo && next < gp->stack.hi ? frame->caller : NULL;
+    bool may_leave = gp->split || frame == topframe(gp); // for a segment, or an Interruption
+    return may_leave || (next >= gp->stack.lo && next < gp->stack.hi) ? frame->caller : NULL;
 }
 
 static void walkframes(const G *gp, Walk walk) {
@@ -111,6 +112,19 @@ Position siteposition(const uint32_t site[2]) {
     for (int i = 0; i < 2 && site[i] && search.skip >= 0; i++)
         walkaddress(site[i], (Walk){findposition, &search});
     return search.found;
+}
+
+static bool findownposition(Position at, void *found) {
+    bool is_library = strncmp(at.file, "stdlib/", strlen("stdlib/")) == 0;
+    if (!is_library)
+        *(Position *)found = at;
+    return is_library;
+}
+
+Position ownposition(uintptr_t return_address) {
+    Position found = {0};
+    walkaddress(return_address, (Walk){findownposition, &found});
+    return found;
 }
 
 // For runtime.Caller. Returns the line, or 0 if the stack is not so deep.

@@ -24,8 +24,34 @@ static size_t maxclasses(void) {
     return (__stop_golet_layouts - __start_golet_layouts + 1) * SIZES + 1;
 }
 
+// Each P has one set. There are more only for sched/interrupt.c.
+typedef struct CursorSet {
+    struct CursorSet *next;
+    bool is_free;
+    Cursor cursors[];
+} CursorSet;
+
+static CursorSet *all_sets; // guarded by heap.lock
+
 Cursor *newcursors(void) {
-    return sysalloc(maxclasses() * sizeof(Cursor));
+    lock(&heap.lock);
+    CursorSet *set = all_sets;
+    while (set && !set->is_free)
+        set = set->next;
+    if (!set) {
+        set = sysalloc(sizeof *set + maxclasses() * sizeof(Cursor));
+        set->next = all_sets;
+        all_sets = set;
+    }
+    set->is_free = false;
+    unlock(&heap.lock);
+    return set->cursors;
+}
+
+void freecursors(Cursor *cursors) {
+    lock(&heap.lock);
+    ((CursorSet *)cursors - 1)->is_free = true;
+    unlock(&heap.lock);
 }
 
 // ---- Classes
@@ -224,9 +250,9 @@ G *newbytes(uint64_t size, bool zeroed) {
 // ---- For the collector
 
 void flushcaches(void) {
-    for (int p = 0; p < MAX_PROCS && sched.allp[p]; p++) {
+    for (CursorSet *set = all_sets; set; set = set->next) {
         for (int i = 1; i < used_count; i++) {
-            Cursor *cursor = &sched.allp[p]->cursors[i];
+            Cursor *cursor = &set->cursors[i];
             Span *span = cursor->span;
             if (!span)
                 continue;

@@ -32,8 +32,7 @@ static void tidystacks(void) {
         G *gp = allg(i);
         if (peek(&gp->status) == Gdead)
             continue;
-        if (stacksize(gp->stack) > STACK_MIN)
-            shrinkstack(gp);
+        shrinkstack(gp);
         if (gp->segment)
             trimdatastack(gp);
     }
@@ -52,8 +51,12 @@ static void poisonfreed(uint8_t last_epoch) {
 
 static bool collect(void) {
     int64_t start = nanotime();
-    if (!stoptheworld())
+    if (anyinterrupted() || !stoptheworld())
         return false;
+    if (anyinterrupted()) {
+        starttheworld();
+        return false;
+    }
     flushcaches();
     tidystacks();
     while (weak.count > 0)
@@ -75,6 +78,7 @@ static bool collect(void) {
 
     int64_t end = nanotime();
     collections++;
+    TRACE(EV_COLLECT, 0, .a = last.bytes);
     total_pause += end - start;
     rest_until =
         peek(&sched.npidle) < sched.gomaxprocs - 1 ? end + (end - start) + 50 * MICROSECOND : 0;
@@ -144,7 +148,7 @@ G *readmemstats(MemStats *stats) {
     for (int64_t i = 0; i < allglen(); i++) {
         const G *gp = allg(i);
         if (peek(&gp->status) != Gdead)
-            stacks += (int64_t)(stacksize(gp->stack) + (gp->segment ? gp->segment->total : 0));
+            stacks += (int64_t)(callstackbytes(gp) + (gp->segment ? gp->segment->total : 0));
     }
     *stats = (MemStats){bytes,
                         bytes + freed_bytes,

@@ -15,6 +15,7 @@ extern _Thread_local Cursor *golet_cursors;
 
 void heapinit(void);
 Cursor *newcursors(void); // for a P: one for each class of object
+void freecursors(Cursor *cursors);
 
 // Zeroed memory for `size` bytes of elem; NULL means no pointers. It may collect first, so what the
 // caller has allocated before must be where a collection will find it.

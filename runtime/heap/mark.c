@@ -171,6 +171,8 @@ static void scangoroutine(Marker *m, G *gp) {
     if (peek(&gp->status) == Gwaiting)
         scanroots(m, &gp->wait, &gp->wait + 1);
     scanroots(m, gp->sp, (void *)gp->stack.hi);
+    for (const Split *split = gp->split; split; split = split->previous)
+        scanroots(m, split->outer_sp, (void *)split->outer.hi);
     for (const Segment *segment = gp->segment; segment; segment = segment->previous)
         scanroots(m, segment + 1, (void *)segment->top);
 }

@@ -60,21 +60,25 @@ static int dispatch(const struct epoll_event *events, int count) {
     static const uint32_t wanted[] = {EPOLLIN | EPOLLRDHUP | EPOLLHUP | EPOLLERR,
                                       EPOLLOUT | EPOLLHUP | EPOLLERR};
     int woken = 0;
+    tracewaker = BY_POLLER;
     for (int i = 0; i < count; i++) {
         for (int mode = POLL_READ; events[i].data.ptr && mode <= POLL_WRITE; mode++) {
             G *gp = events[i].events & wanted[mode] ? netpollready(events[i].data.ptr, mode) : NULL;
             if (!gp)
                 continue;
             casgstatus(gp, Gwaiting, Grunnable);
-            if (getm()->p)
+            if (getm()->p) {
+                TRACE(EV_QUEUE, TO_LOCAL, .g = gp->goid, .b = getm()->p->id);
                 runqput(&getm()->p->runq, gp);
-            else
-                globrunqput(&gp, 1);
+            } else {
+                orphan(gp);
+            }
             woken++;
         }
     }
     netpollwaiters -= woken; // only now, or the deadlock check might find them nowhere
     polls++;
+    tracewaker = BY_GOROUTINE;
     return woken;
 }
 
@@ -91,7 +95,9 @@ bool netpollblock(void) {
     int64_t until = nexttimer(), expected = FOREVER;
     atomic_compare_exchange_strong(&blocked_until, &expected, until);
     struct epoll_event events[MAX_EVENTS];
+    TRACE(EV_THREAD, M_POLLS, .b = getm()->id);
     int count = waitforevents(events, until - nanotime());
+    TRACE(EV_THREAD, M_WAKES, .b = getm()->id);
     blocked_until = 0;
     for (int i = 0; i < count; i++) {
         if (!events[i].data.ptr)

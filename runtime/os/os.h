@@ -44,6 +44,8 @@ void newthread(void *(*start)(void *), void *argument);
 void futexsleep(_Atomic uint32_t *word, uint32_t expected, int64_t duration);
 void futexwake(_Atomic uint32_t *word); // all that sleep on it
 
+void osyield(void);
+
 // One more round of waiting for another thread: spinning at first, then giving up the CPU.
 void backoff(int *rounds);
 
@@ -78,6 +80,7 @@ int defaultprocs(void); // the same, or fewer if its cgroup has a quota
 int cgroupprocs(const char *listing, const char *mountinfo); // INT_MAX if there is no quota
 
 void initsignals(void);
+void catchinterrupts(void); // so that a trace gets its end
 void initsignalstack(void); // for the calling thread
 
 #endif

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "runtime/debug/debug.h"
+#include "runtime/sched/sched.h"
 
 static _Atomic int forward_to = -1; // the pipe that package os/signal reads
 
@@ -19,9 +19,9 @@ static void onfault(int signal, siginfo_t *info, void *context) {
     fatalsignal(sigabbrev_np(signal), info->si_addr, interrupted_frame(context));
 }
 
-static void onquit(int signal, siginfo_t *info, void *context) {
-    (void)signal, (void)info, (void)context;
-    requestdump();
+static void ondeadly(int signal, siginfo_t *info, void *context) {
+    (void)info, (void)context;
+    requestdeath(signal);
 }
 
 static void onwanted(int signal, siginfo_t *info, void *context) {
@@ -42,10 +42,21 @@ void initsignals(void) {
     sethandler(SIGBUS, onfault);
     sethandler(SIGILL, onfault);
     sethandler(SIGTRAP, onfault);
-    sethandler(SIGQUIT, onquit);
+    sethandler(SIGQUIT, ondeadly);
+    if (settings.preempt == PREEMPT_SIGNAL)
+        sethandler(SIGURG, oninterrupt);
     signal(SIGPIPE, SIG_IGN); // a write fails instead, and package os decides
     signal(SIGUSR1, SIG_IGN); // as in Go
     signal(SIGUSR2, SIG_IGN);
+}
+
+void catchinterrupts(void) {
+    static const int signals[] = {SIGHUP, SIGINT, SIGTERM};
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
+        struct sigaction now;
+        if (sigaction(signals[i], NULL, &now) == 0 && now.sa_handler == SIG_DFL)
+            sethandler(signals[i], ondeadly);
+    }
 }
 
 // For os/signal: writes the signal's number to fd each time it comes; with -1, stops doing so.

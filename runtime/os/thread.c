@@ -42,6 +42,10 @@ void futexwake(_Atomic uint32_t *word) {
     syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT32_MAX);
 }
 
+void osyield(void) {
+    sched_yield();
+}
+
 void backoff(int *rounds) {
     enum { SPINS = 12, YIELDS = 200, LONGEST_SPIN = 6 };
     int round = ++*rounds;
@@ -49,7 +53,7 @@ void backoff(int *rounds) {
         for (int i = 1 << MIN(round, LONGEST_SPIN); i > 0; i--)
             cpu_relax();
     } else if (round <= YIELDS) {
-        sched_yield();
+        osyield();
     } else {
         usleep(20);
     }

@@ -2,7 +2,7 @@
 // have yielded, been preempted, or come back from a system call. It is a ring that grows.
 #include <string.h>
 
-#include "runtime/sched/runq.h"
+#include "runtime/sched/sched.h"
 
 static struct {
     _Alignas(CACHE_LINE) Lock lock; // guards all; length may be read without it
@@ -29,15 +29,23 @@ void globrunqput(G *const *batch, int count) {
     unlock(&global.lock);
 }
 
+G *globrunqat(int64_t index) {
+    return global.slot[(global.head + index) & (global.capacity - 1)];
+}
+
 G *globrunqget(Runq *q, int procs) {
     if (peek(&global.length) == 0)
         return NULL;
     lock(&global.lock);
     int64_t length = peek(&global.length);
-    int64_t count = MIN(length, q ? MIN(length / procs + 1, RUNQ_SIZE / 2) : 1);
+    int64_t count = MIN(length, q ? MIN(length / procs + 1, settings.runq / 2) : 1);
     G *first = count > 0 ? global.slot[global.head] : NULL;
-    for (int64_t i = 1; i < count; i++)
-        runqput(q, global.slot[(global.head + i) & (global.capacity - 1)]);
+    if (first)
+        TRACE(EV_FIND, q ? FROM_GLOBAL : FROM_GLOBAL_TICK, .g = first->goid);
+    for (int64_t i = 1; i < count; i++) {
+        TRACE(EV_QUEUE, TO_LOCAL_BATCH, .g = globrunqat(i)->goid, .b = q->owner);
+        runqput(q, globrunqat(i));
+    }
     global.head = (global.head + count) & (global.capacity - 1);
     poke(&global.length, length - count);
     unlock(&global.lock);

@@ -1,12 +1,12 @@
 // goroutine.c: a goroutine's birth, its changes of status, and its death.
 #include <string.h>
-#include <unistd.h>
 
 #include "runtime/arch/offsets.h"
 #include "runtime/sched/sched.h"
 
 _Static_assert(offsetof(G, head.data_top) == G_DATA_TOP && offsetof(G, head.result) == G_RESULT &&
-                   offsetof(G, sp) == G_SP && offsetof(G, stack.hi) == G_STACK_HI,
+                   offsetof(G, sp) == G_SP && offsetof(G, stack.hi) == G_STACK_HI &&
+                   offsetof(G, split) == G_SPLIT,
                "arch/offsets.h is out of date");
 
 _Thread_local G *golet_g;
@@ -31,6 +31,8 @@ void casgstatus(G *gp, GStatus from, GStatus to) {
         throw("casgstatus: goroutine %ld is %s, want %s", gp->goid, gstatusname(found),
               gstatusname(from));
     poke(&gp->status, to);
+    if (unlikely(tracing))
+        tracestatus(gp);
 }
 
 // ---- G records are made in blocks, and never freed. Dead ones wait, with their stacks, on their
@@ -120,20 +122,20 @@ G *newg(const Closure *fn) {
     P *pp = getm()->p;
     G *gp = gfget(pp), *parent = getm()->curg;
     if (!gp->stack.lo)
-        gp->stack = stackalloc(STACK_MIN);
+        gp->stack = stackalloc(settings.stackstart);
     gp->sp = (Context *)gp->stack.hi - 1;
     *gp->sp = (Context){.closure = fn, .frame = {NULL, (uintptr_t)golet_goentry}};
     gp->goid = nextgoid(pp);
     gp->parent_goid = parent ? parent->goid : 0;
     gp->created_at = parent ? parent->sp->frame.return_address : 0;
     poke(&pp->gcount, peek(&pp->gcount) + 1);
+    TRACE_AT(parent, EV_CREATE, 0, .g = gp->goid, .a = settings.stackstart, .b = gp->parent_goid);
     return gp;
 }
 
 void startg(G *gp) {
     casgstatus(gp, Gdead, Grunnable);
-    runqputnext(&getm()->p->runq, gp);
-    wakep();
+    runnext(gp);
 }
 
 G *newproc(Closure *fn) {
@@ -171,7 +173,7 @@ G *goexit(void) {
 // The goroutine's function has returned.
 G *goreturn(void) {
     if (getg()->goid == 1)
-        _exit(0);
+        exitprocess(0);
     return goexit();
 }
 

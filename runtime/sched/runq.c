@@ -1,5 +1,7 @@
 #include "runtime/sched/runq.h"
 
+#include "runtime/sched/sched.h"
+
 // Copies out the `count` goroutines from `head` on, and then tries to claim them. The CAS is a
 // release, paired with the acquire in runqput: our reads end before the owner reuses the slots.
 static bool runqgrab(Runq *q, uint32_t head, uint32_t count, G **batch) {
@@ -11,16 +13,20 @@ static bool runqgrab(Runq *q, uint32_t head, uint32_t count, G **batch) {
 
 static NOINLINE bool runqputslow(Runq *q, uint32_t head, G *gp) {
     G *batch[RUNQ_SIZE / 2 + 1];
-    if (!runqgrab(q, head, RUNQ_SIZE / 2, batch))
+    int half = settings.runq / 2;
+    if (!runqgrab(q, head, half, batch))
         return false; // a thief has just made room
-    batch[RUNQ_SIZE / 2] = gp;
-    globrunqput(batch, RUNQ_SIZE / 2 + 1);
+    batch[half] = gp;
+    if (unlikely(tracing))
+        tracequeue(batch, half + 1, TO_GLOBAL_OVERFLOW);
+    globrunqput(batch, half + 1);
     return true;
 }
 
 void runqput(Runq *q, G *gp) {
     uint32_t tail = peek(&q->tail), head;
-    while (tail - (head = atomic_load_explicit(&q->head, memory_order_acquire)) == RUNQ_SIZE) {
+    while (tail - (head = atomic_load_explicit(&q->head, memory_order_acquire)) ==
+           (uint32_t)settings.runq) {
         if (runqputslow(q, head, gp))
             return;
     }
@@ -30,6 +36,14 @@ void runqput(Runq *q, G *gp) {
 }
 
 void runqputnext(Runq *q, G *gp) {
+    if (unlikely(tracing)) { // one step at a time, so that a trace never shows two in runnext
+        G *kicked = runqgetnext(q);
+        if (kicked) {
+            tracequeue(&kicked, 1, TO_LOCAL_KICKED);
+            runqput(q, kicked);
+        }
+        tracequeue(&gp, 1, TO_RUNNEXT);
+    }
     G *displaced = atomic_exchange(&q->runnext, gp);
     if (displaced)
         runqput(q, displaced);
@@ -53,12 +67,14 @@ G *runqsteal(Runq *q, Runq *victim) {
     G *batch[RUNQ_SIZE / 2];
     for (;;) {
         uint32_t head = atomic_load(&victim->head);
-        uint32_t count = atomic_load(&victim->tail) - head;
-        count -= count / 2;
+        uint32_t length = atomic_load(&victim->tail) - head, count = length - length / 2;
         if (count == 0)
             return NULL;
         if (count > RUNQ_SIZE / 2 || !runqgrab(victim, head, count, batch))
             continue; // head has moved since we read it
+        TRACE(EV_STEAL, 0, .b = victim->owner, .c = count, .d = length);
+        if (unlikely(tracing))
+            tracequeue(batch, (int)count - 1, TO_LOCAL_STOLEN);
         for (uint32_t i = 0; i < count - 1; i++)
             runqput(q, batch[i]);
         return batch[count - 1];

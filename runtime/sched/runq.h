@@ -14,6 +14,7 @@ enum { RUNQ_SIZE = 256 }; // a power of two, so that indexing survives the wrap
 
 typedef struct {
     _Atomic uint32_t head, tail;
+    int owner; // the P's id, for traces
 
     // The goroutine that the running one has most recently readied. It runs next, for the rest of
     // the same time slice: two goroutines that talk to each other are scheduled as one.
@@ -39,5 +40,6 @@ uint32_t runqlength(Runq *q); // with runnext; for anyone but the owner, only a 
 void globrunqput(G *const *batch, int count);
 G *globrunqget(Runq *q, int procs); // moves a fair share to q, which is empty, unless it is NULL
 int64_t globrunqlength(void);
+G *globrunqat(int64_t index); // the world is stopped
 
 #endif

@@ -8,11 +8,15 @@
 #ifndef GOLET_RUNTIME_SCHED_H
 #define GOLET_RUNTIME_SCHED_H
 
+#include <pthread.h>
+#include <signal.h>
+
 #include "runtime/debug/debug.h"
 #include "runtime/heap/heap.h"
 #include "runtime/sched/runq.h"
 #include "runtime/stack/stack.h"
 #include "runtime/time/timer.h"
+#include "runtime/trace/trace.h"
 
 typedef struct M M;
 typedef struct P P;
@@ -50,6 +54,7 @@ struct G {
     GHead head;
     Context *sp; // while it is stopped
     Stack stack;
+    Split *split;          // NULL unless stacks are segmented
     Segment *segment;      // the data stack's, that data_lo and data_hi bound
     uint32_t frame_wanted; // by the last prologue to ask, which may be stopped in the asking
     _Atomic GStatus status;
@@ -82,6 +87,7 @@ struct P {
     Runq runq;
     int id;
     M *m;
+    int syscall_m; // the id of the M that left it in Psyscall
     P *idlelink;
     G *gfree;
     int gfreecount;
@@ -101,8 +107,10 @@ struct M {
     G *curg;
     P *p;
     _Atomic uintptr_t *guard;
-    _Atomic bool preempt; // some other thread wants it at a safe point
-    bool spinning;        // it holds a P, has nothing to run, and is looking
+    _Atomic bool preempt;     // some other thread wants it at a safe point
+    _Atomic int64_t asked_at; // since when, if tracing
+    pthread_t thread;
+    bool spinning; // it holds a P, has nothing to run, and is looking
     int id;
     G *lockedg;
     uintptr_t syscall_args[5]; // a collection must not free what the kernel is using
@@ -166,7 +174,11 @@ G *schedule(void); // this M has no goroutine
 G *execute(G *gp, bool inherits_slice);
 void gopark(WaitReason reason); // then release what guards the wait, and return schedule()
 void goready(G *gp);
+void runnext(G *gp); // queues a goroutine that has just become runnable
+void orphan(G *gp);  // or, for want of a P, on the global queue
 G *gosched(void);
+G *gopreempt(void);
+bool maystealfrom(const P *pp);
 G *stealwork(void);
 void stopspinning(void);
 bool anyrunnable(void);
@@ -175,6 +187,8 @@ bool anyrunnable(void);
 
 void minit(void);
 void acquirep(P *pp);
+void holdp(P *pp); // the same, for a P that the M has never been without
+void setcursors(Cursor *cursors);
 P *releasep(void);
 P *pidleget(void);    // with sched.lock
 void pidleput(P *pp); // with sched.lock
@@ -189,9 +203,10 @@ void startlockedm(G *gp);
 
 extern _Atomic uint32_t worldphase; // a futex that changes when the world stops, marks or starts
 
-void preemptone(P *pp);
+void preemptone(P *pp, TracePreempt why);
+void notesafepoint(TraceSafePoint where);
 void setguard(M *mp, const G *gp);
-G *preempted(void);
+G *answerrequest(TraceSafePoint where);
 bool stoptheworld(void); // false if another M is already doing so
 void starttheworld(void);
 bool freezetheworld(void); // for a report; false if some P will not stop
@@ -200,6 +215,12 @@ void gchelpers(int count);
 void procresize(int count);
 void startsysmon(void);
 void wakesysmon(void);
+
+// ---- Preemption by signal (interrupt.c)
+
+bool interrupt(M *mp); // false if it must be asked in the usual way
+void oninterrupt(int signal, siginfo_t *info, void *context);
+bool anyinterrupted(void); // if so, no collection may start
 
 // ---- System calls (syscall.c)
 

@@ -2,10 +2,7 @@
 #include "runtime/netpoll/netpoll.h"
 #include "runtime/sched/sched.h"
 
-enum {
-    GLOBAL_CHECK_TICKS = 61,   // else two goroutines that keep each other busy could starve it
-    TIMER_CHECK_SWITCHES = 64, // reading the clock at each switch would cost as much as the switch
-};
+enum { TIMER_CHECK_SWITCHES = 64 }; // reading the clock each time would cost as much as a switch
 
 G *execute(G *gp, bool inherits_slice) {
     M *mp = getm();
@@ -26,26 +23,51 @@ void gopark(WaitReason reason) {
     getm()->curg = NULL;
 }
 
+void runnext(G *gp) {
+    Runq *q = &getm()->p->runq;
+    if (likely(settings.runnext)) {
+        runqputnext(q, gp);
+    } else {
+        TRACE(EV_QUEUE, TO_LOCAL, .g = gp->goid, .b = q->owner);
+        runqput(q, gp);
+        atomic_thread_fence(memory_order_seq_cst); // as runqputnext's exchange is: see idle
+    }
+    wakep(); // this M is busy, so invite an idle P to steal gp
+}
+
 // Undoes gopark. The caller holds a P and has just unlinked gp from the thing it was waiting on,
 // which makes the caller gp's only waker.
 void goready(G *gp) {
     casgstatus(gp, Gwaiting, Grunnable); // first: once queued, gp can be stolen and run
-    runqputnext(&getm()->p->runq, gp);
-    wakep();
+    runnext(gp);
 }
 
-G *gosched(void) {
+static G *yield(TraceQueue why) {
     G *gp = getg();
     casgstatus(gp, Grunning, Grunnable);
     getm()->curg = NULL;
+    TRACE(EV_QUEUE, why, .g = gp->goid);
     globrunqput(&gp, 1);
     wakep();
     return schedule();
 }
 
+G *gosched(void) {
+    return yield(TO_GLOBAL_YIELD);
+}
+
+G *gopreempt(void) {
+    return yield(TO_GLOBAL_PREEMPTED);
+}
+
+void orphan(G *gp) {
+    TRACE(EV_QUEUE, TO_GLOBAL_NO_P, .g = gp->goid);
+    globrunqput(&gp, 1);
+}
+
 bool anyrunnable(void) {
     for (int i = 0; i < sched.gomaxprocs; i++) {
-        if (runqlength(&sched.allp[i]->runq) > 0)
+        if (maystealfrom(sched.allp[i]) && runqlength(&sched.allp[i]->runq) > 0)
             return true;
     }
     return globrunqlength() > 0;
@@ -87,13 +109,20 @@ static NOINLINE void idle(void) {
     stopm();
 }
 
-static G *findlocal(P *pp, bool *inherits_slice) {
-    G *gp = peek(&pp->schedtick) % GLOBAL_CHECK_TICKS == 0 ? globrunqget(NULL, 0) : NULL;
+// Every 61st slice goes to the global queue, or two goroutines that keep each other busy could
+// starve it.
+static inline G *findlocal(P *pp, bool *inherits_slice) {
+    bool is_global_turn = unlikely(globrunqlength() > 0) && settings.globalcheck &&
+                          peek(&pp->schedtick) % settings.globalcheck == 0;
+    G *gp = is_global_turn ? globrunqget(NULL, 0) : NULL;
     if (gp)
         return gp;
     gp = runqgetnext(&pp->runq);
     *inherits_slice = gp;
-    return gp ? gp : runqget(&pp->runq);
+    gp = gp ? gp : runqget(&pp->runq);
+    if (gp)
+        TRACE(EV_FIND, *inherits_slice ? FROM_RUNNEXT : FROM_LOCAL, .g = gp->goid);
+    return gp;
 }
 
 static NOINLINE G *findrunnable(bool *inherits_slice) {
@@ -107,7 +136,7 @@ static NOINLINE G *findrunnable(bool *inherits_slice) {
         if (!gp)
             gp = globrunqget(&pp->runq, sched.gomaxprocs);
         if (!gp && netpoll())
-            gp = runqget(&pp->runq);
+            gp = findlocal(pp, inherits_slice);
         if (!gp)
             gp = stealwork();
         if (gp) {

@@ -29,6 +29,7 @@ int main(int argc, char **argv) {
     lock(&sched.lock);
     acquirep(pidleget());
     unlock(&sched.lock);
+    traceinit();
     startsysmon();
     golet_start(startmain);
 }

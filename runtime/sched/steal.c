@@ -24,15 +24,23 @@ static bool startspinning(void) {
     if (!mp->spinning && (spinning == 0 || (2 * spinning < busy && busy <= sched.ncpu))) {
         mp->spinning = true;
         sched.nmspinning++;
+        TRACE(EV_THREAD, M_SPINS, .b = mp->id);
     }
     return mp->spinning;
 }
 
 void stopspinning(void) {
     M *mp = getm();
-    if (mp->spinning)
-        sched.nmspinning--;
+    if (!mp->spinning)
+        return;
+    sched.nmspinning--;
     mp->spinning = false;
+    TRACE(EV_THREAD, M_STOPS_SPINNING, .b = mp->id);
+}
+
+// Even with stealing switched off, what a P was left with when it went idle must be run.
+bool maystealfrom(const P *pp) {
+    return settings.steal || pp->status == Pidle;
 }
 
 static G *stealfrom(P *victim, Glance before) {
@@ -41,7 +49,10 @@ static G *stealfrom(P *victim, Glance before) {
         return runqsteal(&getm()->p->runq, q);
     bool has_waited = before.runnext && before.switches == peek(&victim->switches);
     G *next = peek(&q->runnext);
-    return has_waited && next && runqstealnext(q, next) ? next : NULL;
+    if (!has_waited || !next || !runqstealnext(q, next))
+        return NULL;
+    TRACE(EV_STEAL, 0, .b = victim->id, .c = 1, .d = 1);
+    return next;
 }
 
 // Returns a stolen goroutine, or NULL. Adds up the other Ps' switches in *activity.
@@ -53,12 +64,16 @@ static G *lookaround(uint32_t *activity) {
         glances[i] = (Glance){peek(&pp->switches), peek(&pp->runq.tail), peek(&pp->runq.runnext)};
         *activity += glances[i].switches;
     }
-    for (int64_t until = nanotime() + PATIENCE; nanotime() < until;)
+    int64_t until = nanotime() + PATIENCE;
+    osyield(); // on a crowded machine, the thread that we watch may be waiting for this very CPU
+    while (nanotime() < until)
         cpu_relax();
     for (int n = 0, i = (int)cheaprandn(procs); n < procs; n++, i = (i + 1) % procs) {
-        G *gp = stealfrom(sched.allp[i], glances[i]);
-        if (gp)
+        G *gp = maystealfrom(sched.allp[i]) ? stealfrom(sched.allp[i], glances[i]) : NULL;
+        if (gp) {
+            TRACE(EV_FIND, FROM_VICTIM, .g = gp->goid, .b = i);
             return gp;
+        }
     }
     return NULL;
 }

@@ -11,6 +11,7 @@ void entersyscall(void) {
     casgstatus(getg(), Grunning, Gsyscall);
     poke(&pp->syscalltick, peek(&pp->syscalltick) + 1);
     pp->m = NULL;
+    pp->syscall_m = getm()->id;
     atomic_store_explicit(&pp->status, Psyscall, memory_order_release); // paired with retakep's CAS
 }
 
@@ -23,6 +24,8 @@ static bool claimp(P *pp) {
 bool retakep(P *pp) {
     bool is_taken = claimp(pp);
     sched.nsyscall += is_taken;
+    if (is_taken)
+        TRACE(EV_THREAD, M_LOSES, .b = pp->syscall_m, .c = pp->id);
     return is_taken;
 }
 
@@ -31,7 +34,10 @@ G *exitsyscall(void) {
     M *mp = getm();
     G *gp = getg();
     P *pp = mp->p;
-    if (!claimp(pp)) {
+    bool is_claimed = claimp(pp);
+    if (is_claimed && pp->syscall_m != mp->id) // it was taken from us, and left again by another
+        TRACE(EV_THREAD, M_LOSES, .b = pp->syscall_m, .c = pp->id);
+    if (!is_claimed) {
         lock(&sched.lock);
         sched.nsyscall--;
         pp = pidleget();
@@ -39,13 +45,13 @@ G *exitsyscall(void) {
             mp->p = NULL;
             mp->curg = NULL;
             casgstatus(gp, Gsyscall, Grunnable);
-            globrunqput(&gp, 1);
+            orphan(gp);
         }
         unlock(&sched.lock);
     }
     if (!pp)
         return schedule();
-    acquirep(pp);
+    (is_claimed && pp->syscall_m == mp->id ? holdp : acquirep)(pp);
     casgstatus(gp, Gsyscall, Grunning);
     setguard(mp, gp); // a collection may have moved the stack
     return gp;

@@ -3,20 +3,20 @@
 #include "runtime/netpoll/netpoll.h"
 #include "runtime/sched/sched.h"
 
-#define TIME_SLICE (10 * MILLISECOND)
+#define LONG_SYSCALL (10 * MILLISECOND)
 #define SHORTEST_PERIOD (20 * MICROSECOND)
 #define LONGEST_PERIOD MILLISECOND
 
 static Note wakeup;
-static _Atomic bool wants_dump;
+static _Atomic int deadly_signal;
 
 void wakesysmon(void) {
     sched.sysmonwait = false;
     notewakeup(&wakeup);
 }
 
-void requestdump(void) {
-    wants_dump = true;
+void requestdeath(int signal) {
+    deadly_signal = signal;
     notewakeup(&wakeup);
 }
 
@@ -30,7 +30,7 @@ static bool retakefromsyscall(P *pp, int64_t now) {
     }
     bool is_needed =
         runqlength(&pp->runq) > 0 || peek(&sched.npidle) + peek(&sched.nmspinning) == 0;
-    if (!is_needed && now - pp->syscall_start < TIME_SLICE)
+    if (!is_needed && now - pp->syscall_start < LONG_SYSCALL)
         return false;
     lock(&sched.lock);
     if (!retakep(pp)) {
@@ -46,9 +46,9 @@ static void endlongslice(P *pp, int64_t now) {
     if (tick != pp->seen_schedtick) {
         pp->seen_schedtick = tick;
         pp->slice_start = now;
-    } else if (now - pp->slice_start >= TIME_SLICE) {
+    } else if (now - pp->slice_start >= settings.slice_us * MICROSECOND) {
         poke(&pp->expired_tick, tick);
-        preemptone(pp);
+        preemptone(pp, FOR_SLICE);
     }
 }
 
@@ -60,13 +60,13 @@ static bool retake(int64_t now) {
         PStatus status = pp->status;
         if (status == Prunning || status == Psyscall)
             endlongslice(pp, now);
-        if (status == Psyscall)
+        if (status == Psyscall && settings.handoff)
             has_taken |= retakefromsyscall(pp, now);
         bool is_timer_late = peek(&pp->timers.earliest) < now;
         if (is_timer_late && peek(&sched.npidle) > 0)
             wakep();
         else if (is_timer_late || settings.stress)
-            preemptone(pp);
+            preemptone(pp, is_timer_late ? FOR_TIMER : FOR_STRESS);
     }
     return has_taken;
 }
@@ -94,12 +94,13 @@ static void rest(int64_t period, int64_t next_trace) {
 static void *sysmon(void *unused) {
     initsignalstack();
     int64_t next_trace = settings.schedtrace > 0 ? 0 : FOREVER, next_update = nanotime() + SECOND;
-    for (int64_t period = LONGEST_PERIOD;; rest(period, next_trace)) {
+    int64_t longest = MIN(LONGEST_PERIOD, settings.slice_us * MICROSECOND / 4);
+    for (int64_t period = longest;; rest(period, next_trace)) {
         int64_t now = nanotime();
-        if (wants_dump)
-            fatalquit();
-        period = retake(now) || settings.stress ? SHORTEST_PERIOD
-                                                : MIN(period + period / 4, LONGEST_PERIOD);
+        if (deadly_signal)
+            diefromsignal(deadly_signal);
+        period =
+            retake(now) || settings.stress ? SHORTEST_PERIOD : MIN(period + period / 4, longest);
         netpolloverdue(now);
         if (now >= next_trace) {
             printschedtrace(now);

@@ -9,6 +9,7 @@ _Thread_local M thism;
 void minit(void) {
     M *mp = getm();
     mp->guard = stack_guard_address();
+    mp->thread = pthread_self();
     initsignalstack();
     lock(&sched.lock);
     mp->id = sched.allm ? sched.allm->id + 1 : 0;
@@ -17,14 +18,24 @@ void minit(void) {
     unlock(&sched.lock);
 }
 
-void acquirep(P *pp) {
+void holdp(P *pp) {
     getm()->p = pp;
     pp->m = getm();
     golet_cursors = pp->cursors;
 }
 
+void acquirep(P *pp) {
+    holdp(pp);
+    TRACE(EV_THREAD, M_ACQUIRES, .b = getm()->id, .c = pp->id);
+}
+
+void setcursors(Cursor *cursors) {
+    golet_cursors = getm()->p->cursors = cursors;
+}
+
 P *releasep(void) {
     P *pp = getm()->p;
+    TRACE(EV_THREAD, M_RELEASES, .b = getm()->id, .c = pp->id);
     getm()->p = NULL;
     pp->m = NULL;
     return pp;
@@ -56,14 +67,17 @@ static bool takenextp(P *pp) {
         gchelp();
         return false;
     }
+    TRACE(EV_THREAD, M_WAKES, .b = getm()->id);
     acquirep(pp);
     getm()->spinning = true;
+    TRACE(EV_THREAD, M_SPINS, .b = getm()->id);
     return true;
 }
 
 void stopm(void) {
     M *mp = getm();
     stopspinning();
+    TRACE(EV_THREAD, M_SLEEPS, .b = mp->id);
     do {
         lock(&sched.lock);
         mp->idlelink = sched.midle;
@@ -134,7 +148,9 @@ G *stoplockedm(void) {
         lock(&sched.lock);
         handoffp(releasep());
     }
+    TRACE(EV_THREAD, M_SLEEPS, .b = mp->id);
     notesleep(&mp->park, FOREVER);
+    TRACE(EV_THREAD, M_WAKES, .b = mp->id);
     acquirep(mp->nextp);
     return mp->lockedg;
 }

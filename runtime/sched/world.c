@@ -6,6 +6,7 @@
 #include "runtime/sched/sched.h"
 
 _Atomic uint32_t worldphase;
+static P *last_to_stop; // guarded by sched.lock
 
 static void announcephase(void) {
     worldphase++;
@@ -22,7 +23,7 @@ static bool allstopped(void) {
         if (retakep(pp))
             pidleput(pp);
         if (pp->status != Pidle && pp->status != Pgcstop) {
-            preemptone(pp);
+            preemptone(pp, FOR_WORLD);
             all = false;
         }
     }
@@ -32,6 +33,8 @@ static bool allstopped(void) {
 // With sched.lock, which it releases.
 static bool waitforstop(int64_t deadline) {
     sched.gcwaiting = true;
+    last_to_stop = NULL;
+    TRACE(EV_WORLD, WORLD_STOPPING);
     for (int rounds = 0; !allstopped(); lock(&sched.lock)) {
         unlock(&sched.lock);
         if (rounds == 0)
@@ -40,6 +43,8 @@ static bool waitforstop(int64_t deadline) {
             return false;
         backoff(&rounds);
     }
+    const G *last = last_to_stop && last_to_stop->m ? last_to_stop->m->curg : NULL;
+    TRACE_AT(last, EV_WORLD, WORLD_STOPPED, .b = last_to_stop ? last_to_stop->id + 1 : 0);
     unlock(&sched.lock);
     return true;
 }
@@ -61,6 +66,7 @@ void starttheworld(void) {
     bool any_stopped = false;
     lock(&sched.lock);
     sched.gcwaiting = false;
+    TRACE(EV_WORLD, WORLD_STARTED);
     for (int i = 0; i < MAX_PROCS && sched.allp[i]; i++) {
         P *pp = sched.allp[i];
         any_stopped |= pp->status == Pgcstop || pp->status == Pdead;
@@ -79,8 +85,10 @@ void gcstopm(void) {
     M *mp = getm();
     P *pp = mp->p;
     lock(&sched.lock);
-    if (sched.gcwaiting)
+    if (sched.gcwaiting) {
         pp->status = Pgcstop;
+        last_to_stop = pp;
+    }
     unlock(&sched.lock);
     for (int rounds = 0;;) {
         uint32_t phase = worldphase;
@@ -114,17 +122,18 @@ void gchelpers(int count) {
 // With sched.lock. Moves all that the P holds to where other Ps will find it.
 static void destroyp(P *pp) {
     for (G *gp; (gp = runqgetnext(&pp->runq)) || (gp = runqget(&pp->runq));)
-        globrunqput(&gp, 1);
+        orphan(gp);
     movetimers(&pp->timers, &sched.allp[0]->timers);
     M *mp = pp->m;
     if (mp && mp->curg) {
         casgstatus(mp->curg, Grunning, Grunnable);
-        globrunqput(&mp->curg, 1);
+        orphan(mp->curg);
         mp->curg = NULL;
     }
     if (mp) {
         sched.nmspinning -= mp->spinning; // it will look no more, so wakep must not count on it
         mp->spinning = false;
+        TRACE(EV_THREAD, M_LOSES, .b = mp->id, .c = pp->id);
         mp->p = NULL;
     }
     pp->m = NULL;
@@ -136,7 +145,7 @@ void procresize(int count) {
     for (int i = 0; i < count; i++) {
         if (!sched.allp[i]) {
             P *pp = sysalloc(sizeof *pp);
-            pp->id = i;
+            pp->id = pp->runq.owner = i;
             pp->cursors = newcursors();
             pp->expired_tick = UINT32_MAX;
             pp->timers.earliest = FOREVER;
@@ -153,6 +162,7 @@ void procresize(int count) {
             pidleput(sched.allp[i]);
     }
     sched.gomaxprocs = count;
+    TRACE(EV_PROCS, 0, .b = count);
     unlock(&sched.lock);
 }
 

@@ -40,6 +40,7 @@ static Segment *newsegment(const G *gp, Segment *previous, size_t frame_size) {
         size *= 2;
     size_t total = size + (previous ? previous->total : 0);
     checkstacklimit(stacksize(gp->stack), total);
+    TRACE_AT(gp, EV_STACK, DATA_STACK, .a = (int64_t)total, .b = total - size);
     Segment *segment = (Segment *)stackalloc(size).lo;
     *segment = (Segment){previous, NULL, size, total};
     return segment;

@@ -6,7 +6,14 @@
 
 enum { POISON = 0xDB };
 
-static void logmove(const G *gp, size_t from, size_t to) {
+size_t callstackbytes(const G *gp) {
+    return stacksize(gp->stack) + (gp->split ? gp->split->bytes_below : 0);
+}
+
+void notestackchange(const G *gp, size_t from, size_t to) {
+    TRACE_AT(gp, EV_STACK, CALL_STACK, .a = (int64_t)to, .b = from);
+    if (likely(!settings.stacklog))
+        return;
     Position at = goposition(gp);
     dprintf(2, "stack: goroutine %ld %s %zu -> %zu in %s (%s:%d)\n", gp->goid,
             to > from ? "grow" : "shrink", from, to, at.function, basename(at.file), at.line);
@@ -20,8 +27,8 @@ static void repairframes(Context *sp, uintptr_t offset) {
 // The goroutine is stopped.
 void copystack(G *gp, size_t size) {
     Stack old = gp->stack;
-    if (unlikely(settings.stacklog) && size != stacksize(old))
-        logmove(gp, stacksize(old), size);
+    if (size != stacksize(old))
+        notestackchange(gp, stacksize(old), size);
     if (size > stacksize(old) && stackextend(&gp->stack, size))
         return;
     gp->stack = stackalloc(size);
@@ -46,21 +53,23 @@ void checkstacklimit(size_t call_bytes, size_t data_bytes) {
 }
 
 // A prologue check has failed: the stack is full, or the guard is poisoned, or both.
-G *newstack(size_t frame_size) {
-    enum { STUB_BYTES = 200 }; // that __morestack has pushed, and will pop
+G *newstack(size_t frame_size, size_t args_size) {
     G *gp = getg();
-    bool is_asked = peek(stack_guard_address()) == STACK_PREEMPT;
+    bool is_asked = peek(stack_guard_address()) >= STACK_PREEMPT_CALLS;
     gp->frame_wanted = frame_size;
-    size_t size = stacksize(gp->stack),
-           needed = bytesneeded(gp) - (is_asked ? STUB_BYTES - sizeof(Frame) : 0);
-    if (needed > size) {
+    size_t size = stacksize(gp->stack), needed = bytesneeded(gp);
+    if (is_asked) // what __morestack has pushed must not make a preemption grow the stack
+        needed -= sizeof(PrologueContext) - sizeof(Frame);
+    if (needed > size && settings.segmented) {
+        splitstack(gp, frame_size, args_size);
+    } else if (needed > size) {
         while (size < needed)
             size *= 2;
         checkstacklimit(size, gp->segment ? gp->segment->total : 0);
         copystack(gp, size);
     }
     if (is_asked)
-        return preempted();
+        return answerrequest(AT_PROLOGUE);
     setguard(getm(), gp);
     return gp;
 }
@@ -68,14 +77,27 @@ G *newstack(size_t frame_size) {
 // The collector halves a stack for as long as three quarters of it are unused.
 void shrinkstack(G *gp) {
     size_t size = stacksize(gp->stack);
-    while (size > STACK_MIN && bytesneeded(gp) < size / 4)
+    while (!gp->split && size > (size_t)settings.stackstart && bytesneeded(gp) < size / 4)
         size /= 2;
     if (size != stacksize(gp->stack))
         copystack(gp, size);
 }
 
+// A deferred call has recovered: cuts both stacks back to a golet_try, and returns from it.
+G *recovery(const Recovery *r) {
+    G *gp = getg();
+    while (gp->split != r->split)
+        popsplit(gp);
+    gp->sp = (Context *)(gp->stack.hi - r->depth);
+    gp->head.data_top = r->data_top;
+    setguard(getm(), gp);
+    return gp;
+}
+
 void resetstacks(G *gp) {
-    if (stacksize(gp->stack) != STACK_MIN) {
+    while (unlikely(gp->split))
+        popsplit(gp);
+    if (stacksize(gp->stack) != (size_t)settings.stackstart) {
         stackfree(gp->stack);
         gp->stack = (Stack){0};
     }

@@ -22,8 +22,6 @@ static inline size_t stacksize(Stack stack) {
     return stack.hi - stack.lo;
 }
 
-enum { STACK_MIN = 1024 };
-
 // ---- Memory for both (pool.c). Sizes are powers of two, from 256 bytes.
 
 enum { STACK_ORDERS = 13 }; // up to 1 MiB are pooled
@@ -49,6 +47,22 @@ void copystack(G *gp, size_t size);
 void shrinkstack(G *gp);
 void resetstacks(G *gp); // for the next goroutine to use this G
 void checkstacklimit(size_t call_bytes, size_t data_bytes);
+
+size_t callstackbytes(const G *gp);
+void notestackchange(const G *gp, size_t from, size_t to);
+
+// ---- Or in segments (split.c). This lies at the top of each but the first.
+
+typedef struct Split {
+    _Alignas(16) Frame frame; // of the call that has crossed
+    Stack outer;
+    uintptr_t *outer_sp;
+    struct Split *previous;
+    size_t bytes_below;
+} Split;
+
+void splitstack(G *gp, size_t frame_size, size_t args_size);
+void popsplit(G *gp);
 
 // ---- The data stack (data.c)
 

@@ -43,6 +43,7 @@ static G *park(Bucket *bucket, const void *address, int64_t key, WaitReason reas
         if (!self->next)
             first->wait.sync.last = gp;
     }
+    TRACE_AT(gp, EV_LOCK, LOCK_WAIT, .a = (intptr_t)address);
     gopark(reason);
     unlock(&bucket->lock);
     return schedule();
@@ -57,6 +58,11 @@ static bool removefirst(G **queue) {
     }
     *queue = first->next ? first->next : first->next_queue;
     return first->next;
+}
+
+static void wake(G *gp, TraceLock how) {
+    TRACE_AT(gp, EV_LOCK, how, .a = (intptr_t)gp->wait.sync.address, .b = getg()->goid);
+    goready(gp);
 }
 
 // ---- Event counts (Reed and Kanodia, 1979), for WaitGroup, Cond and RWMutex
@@ -80,7 +86,7 @@ void advancecount(_Atomic int64_t *count, int64_t by) {
     unlock(&bucket->lock);
     for (G *next; waking-- > 0; woken = next) {
         next = woken->wait.sync.next;
-        goready(woken);
+        wake(woken, LOCK_WOKEN);
     }
 }
 
@@ -126,5 +132,5 @@ void mutexunlock(_Atomic uint32_t *state) {
     *state = !hands_off ? 0 : MUTEX_LOCKED | (more ? MUTEX_QUEUED : 0);
     unlock(&bucket->lock);
     if (gp)
-        goready(resume(gp, hands_off ? 0 : gp->wait.sync.key));
+        wake(resume(gp, hands_off ? 0 : gp->wait.sync.key), hands_off ? LOCK_HANDED : LOCK_WOKEN);
 }

@@ -80,6 +80,7 @@ bool checktimers(Timers *timers) {
         return false;
     bool any = false;
     int64_t now = nanotime();
+    tracewaker = BY_TIMER;
     for (Timer *t; peek(&timers->earliest) <= now && (t = takedue(timers, now)); any = true) {
         if (t->guard)
             lock(t->guard);
@@ -88,6 +89,7 @@ bool checktimers(Timers *timers) {
         else
             unlock(t->guard);
     }
+    tracewaker = BY_GOROUTINE;
     return any;
 }
 

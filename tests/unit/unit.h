@@ -7,6 +7,10 @@
 
 #include "runtime/sched/sched.h"
 
+// No compiled program is linked in.
+const Closure golet_main;
+const SourceFile golet_sources[1];
+
 #define CHECK(condition)                                                                           \
     ((condition) ? (void)0 : (printf("%s:%d: %s\n", __FILE__, __LINE__, #condition), exit(1)))
 
