@@ -25,13 +25,14 @@ struct Variable {
     Name name;
     Type *type;
     Function *owner;
+    Pos pos;            // of its name; 0 if it is the compiler's own
     Variable *original; // itself, unless this is how a closure sees an outer variable
 
     // These describe an original.
     int loop_depth;
     bool is_captured, changes_once_captured, is_addressed;
-    bool on_heap;
-    bool is_shared; // a closure that may run on another goroutine refers to it
+    const char *on_heap; // if it escapes, what it can be reached from; or TOO_LARGE
+    bool is_shared;      // a closure that may run on another goroutine refers to it
     struct Location *location;
 
     LLVMValueRef address;
@@ -83,6 +84,8 @@ enum { WORD_SIZE = 8 };
 bool is_boxed(Type *t);
 
 // ---- escape/
+
+#define TOO_LARGE "its size"
 
 // Sets on_heap in the function's variables and expressions, and in those of its literals.
 void analyse_escapes(Function *function);

@@ -52,6 +52,14 @@ void ir_add_string_attribute(Value function, const char *name, const char *value
     LLVMAddTargetDependentFunctionAttr(function, name, value);
 }
 
+const char *ir_string_attribute(Value function, const char *name) {
+    LLVMAttributeRef attribute =
+        LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, strlen(name));
+    unsigned length;
+    const char *value = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
+    return attribute ? arena_copy(value, length) : NULL;
+}
+
 bool ir_has_attribute(Value function, LLVMAttributeIndex index, const char *name) {
     return LLVMGetEnumAttributeAtIndex(function, index, attribute_kind(name));
 }

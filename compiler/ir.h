@@ -36,6 +36,7 @@ const char *ir_name(Value v);
 void ir_add_attribute(Value on, LLVMAttributeIndex index, const char *name, uint64_t value);
 void ir_add_flag(Value on, const char *name); // a function attribute with no value
 void ir_add_string_attribute(Value function, const char *name, const char *value);
+const char *ir_string_attribute(Value function, const char *name); // a copy; NULL if absent
 bool ir_has_attribute(Value function, LLVMAttributeIndex index, const char *name);
 
 // Values of the "memory" attribute, which LLVM-C takes as a number: two bits (read, write) for

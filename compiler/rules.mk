@@ -8,9 +8,12 @@ $(COMPILER_OBJS): CPPFLAGS += $(LLVM_CPPFLAGS)
 
 $(GOLET): $(COMPILER_OBJS) $(LANG_OBJS)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) -o $@ $^ $(LANG_LIBS) $(LLVM_LIBS)
+	$(CC) $(CFLAGS) -o $@ $^ $(LANG_LIBS) $(LLVM_LIBS) -ljson-c
 
 $(LIB)/roots.ld: compiler/driver/roots.ld
 	install -D -m 644 $< $@
 
-all: $(GOLET) $(LIB)/roots.ld
+$(LIB)/golet-gdb.py: tools/golet-gdb.py
+	install -D -m 644 $< $@
+
+all: $(LIB)/golet-gdb.py $(GOLET) $(LIB)/roots.ld

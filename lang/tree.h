@@ -113,10 +113,10 @@ struct Expr {
         int64_t index; // which field, element or result; a slice literal's length
     };
     bool parenthesized, is_checked;
-    bool has_dots; // f(x...)
-    bool declares; // a name that this occurrence declares
-    bool on_heap;  // what it allocates outlives its function
-    Type *type;    // a tuple only under EXPR_RESULT, or as a statement
+    bool has_dots;       // f(x...)
+    bool declares;       // a name that this occurrence declares
+    const char *on_heap; // why, if what it allocates is on the heap
+    Type *type;          // a tuple only under EXPR_RESULT, or as a statement
     Const *value;
     void *back_end;
 };

@@ -4,6 +4,7 @@ RUNTIME_OBJS := $(patsubst %,$(BUILD)/%.o,$(basename $(wildcard runtime/*/*.c ru
 RUNTIME_CFLAGS := -g1 -flto -fno-pie -fno-plt -ftls-model=local-exec -fcf-protection=none \
 	-fno-stack-protector -ffunction-sections -fdata-sections -march=x86-64-v2
 $(RUNTIME_OBJS): CFLAGS += $(RUNTIME_CFLAGS)
+$(BUILD)/runtime/sched/goroutine.o: CFLAGS += -g2 # for tools/golet-gdb.py
 
 $(BUILD)/%.o: %.S
 	@mkdir -p $(@D)
@@ -11,6 +12,6 @@ $(BUILD)/%.o: %.S
 
 $(LIB)/runtime.o: $(RUNTIME_OBJS)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(RUNTIME_CFLAGS) -flto-partition=one -r -flinker-output=nolto-rel -o $@ $^
+	$(CC) $(CFLAGS) $(RUNTIME_CFLAGS) -g2 -fno-var-tracking -flto-partition=one -r -flinker-output=nolto-rel -o $@ $^
 
 all: $(LIB)/runtime.o

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "compiler/driver/link.h"
+#include "compiler/explain/explain.h"
 #include "compiler/fail.h"
 #include "compiler/lower/module.h"
 #include "compiler/passes/passes.h"
@@ -46,12 +47,18 @@ static Output dump_syntax(BuildOptions options) {
     return (Output){text, size};
 }
 
-static Output compile(Package *main, BuildOptions options) {
-    LLVMTargetMachineRef machine = target_machine(options.native, options.optimise);
+static LLVMModuleRef make_module(Package *main, LLVMTargetMachineRef machine,
+                                 BuildOptions options) {
     LLVMModuleRef module = lower_program(main, machine, options.optimise);
     embed_source(options.embed_source);
     if (options.emit != EMIT_IR)
         run_passes(module, machine, (PassOptions){options.optimise, .polls = !options.no_polls});
+    return module;
+}
+
+static Output compile(Package *main, BuildOptions options) {
+    LLVMTargetMachineRef machine = target_machine(options.native, options.optimise);
+    LLVMModuleRef module = make_module(main, machine, options);
     if (options.emit != EMIT_IR && options.emit != EMIT_OPT_IR)
         return generate_code(module, machine,
                              options.emit == EMIT_ASM ? LLVMAssemblyFile : LLVMObjectFile);
@@ -63,12 +70,25 @@ static bool is_program(const Package *package) {
     return strcmp(package->name, "main") == 0;
 }
 
-int compile_and_link(BuildOptions options) {
-    Package *package = load_program(options.path);
+static Package *load_main(const char *path) {
+    Package *package = load_program(path);
     if (!is_program(package))
-        fail("cannot run package %s: a program starts with `package main`", package->name);
-    Output object = compile(package, options);
+        fail("package %s is not a program, which starts with `package main`", package->name);
+    return package;
+}
+
+int compile_and_link(BuildOptions options) {
+    Output object = compile(load_main(options.path), options);
     return link_program(object.bytes, object.size);
+}
+
+void explain(BuildOptions options) {
+    LLVMTargetMachineRef machine = target_machine(false, options.optimise);
+    LLVMModuleRef module = make_module(load_main(options.path), machine, options);
+    LLVMModuleRef copy = LLVMCloneModule(module); // generating code changes the IR
+    ask_for_frame_sizes(copy);
+    generate_code(copy, machine, LLVMObjectFile);
+    (options.as_json ? print_notes_as_json : print_annotated)(take_notes(module));
 }
 
 static const char *default_output(const char *path) {

@@ -16,9 +16,10 @@ typedef enum { EMITS(AS_ENUM) } Emit;
 typedef struct {
     const char *path, *output; // output may be NULL
     Emit emit;
-    bool optimise, native, no_polls, embed_source;
+    bool optimise, native, no_polls, embed_source, as_json;
 } BuildOptions;
 
+void explain(BuildOptions options);
 void build(BuildOptions options);
 int compile_and_link(BuildOptions options); // returns the executable as an open file
 

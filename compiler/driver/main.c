@@ -16,12 +16,14 @@
 
 static const char USAGE[] = "usage: golet run [-O0] FILE|DIR [ARGS]...\n"
                             "       golet build [-o OUT] [-O0] [--emit=KIND] FILE|DIR\n"
+                            "       golet explain [-O0] [--json] FILE|DIR\n"
                             "       golet --help | --version\n";
 
 static const char HELP[] =
     "\n"
     "run    compiles a program for this CPU and runs it\n"
     "build  makes an executable for x86-64-v2\n"
+    "explain  shows safe points, frames, escapes and runtime calls in the source\n"
     "\n"
     "  -o OUT       where to write it; by default, the program's name in this folder\n"
     "  -O0          do not optimise\n"
@@ -57,6 +59,7 @@ static Emit parse_emit(const char *name) {
 static BuildOptions parse_options(int argc, char **argv, bool is_run) {
     static const struct option long_options[] = {{"emit", required_argument, NULL, 'e'},
                                                  {"help", no_argument, NULL, 'h'},
+                                                 {"json", no_argument, NULL, 'j'},
                                                  {"no-polls", no_argument, NULL, 'p'},
                                                  {0}};
     BuildOptions options = {.optimise = true, .native = is_run};
@@ -68,6 +71,8 @@ static BuildOptions parse_options(int argc, char **argv, bool is_run) {
             help();
         else if (option == 'p')
             options.no_polls = true;
+        else if (option == 'j' && strcmp(argv[0], "explain") == 0)
+            options.as_json = true;
         else if (option == 'o')
             options.output = optarg;
         else if (option == 'O' && strcmp(optarg, "0") == 0)
@@ -80,7 +85,8 @@ static BuildOptions parse_options(int argc, char **argv, bool is_run) {
     if (optind == argc)
         wrong_call("%s needs a file or a folder", argv[0]);
     if (!is_run && optind + 1 < argc)
-        wrong_call("build takes one file or folder; put a program of several files in a folder");
+        wrong_call("%s takes one file or folder; put a program of several files in a folder",
+                   argv[0]);
     options.path = argv[optind];
     return options;
 }
@@ -97,6 +103,8 @@ static void *run_command(void *unused) {
     library_folder = installed_path("stdlib");
     if (strcmp(argv[0], "build") == 0)
         build(parse_options(argc, argv, false));
+    else if (strcmp(argv[0], "explain") == 0)
+        explain(parse_options(argc, argv, false));
     else if (strcmp(argv[0], "run") == 0)
         command.executable = compile_and_link(parse_options(argc, argv, true));
     else if (strcmp(argv[0], "compile-library") == 0 && argc == 3) // for the Makefile

@@ -22,7 +22,7 @@ struct Location {
     Function *owner;
     int hold_depth; // it can keep a value through the rounds of loops deeper than this
     int life_depth; // it is made anew in each round at this depth
-    bool *on_heap;
+    const char **on_heap;
     int param, result; // from 1, in the function being summarised; otherwise 0
     LIST(Edge) sources;
 
@@ -43,13 +43,13 @@ typedef struct Summary {
 typedef struct {
     Function *top, *function; // the one being summarised, and the literal that the walk is in
     int loop_depth;
-    Location *heap;
+    Map heaps; // one location for each way of reaching the heap
     LIST(Location *) locations;
     Map tuples;
     Exprs literals;
 } Graph;
 
-Location *new_location(Graph *g, bool *on_heap);
+Location *new_location(Graph *g, const char **on_heap);
 void add_flow(Edge to, Location *from);
 bool solve(Graph *g); // true if the summary has changed
 const Summary *summary_for_call(Function *callee, Function *caller); // NULL if nothing leaks

@@ -10,6 +10,12 @@ static Edge into(Location *l) {
     return (Edge){l, 0};
 }
 
+static Edge heap(Graph *g, const char *way) {
+    if (!map_get(&g->heaps, way))
+        map_put(&g->heaps, way, new_location(g, arena_copy(&way, sizeof way)));
+    return into(map_get(&g->heaps, way));
+}
+
 static Edge shifted(Edge to, int derefs) {
     return (Edge){to.other, to.derefs + derefs};
 }
@@ -23,13 +29,15 @@ static void flow_all(Graph *g, Exprs list, Edge to) {
 }
 
 static Location *declare_variable(Graph *g, Variable *v) {
-    v->on_heap |= size_of(v->type) > MAX_VARIABLE_SIZE;
+    if (size_of(v->type) > MAX_VARIABLE_SIZE)
+        v->on_heap = TOO_LARGE;
     return v->location = new_location(g, &v->on_heap);
 }
 
 // e allocates, and its value is the address. Returns the way into what it allocates.
 static Edge allocate(Graph *g, Expr *e, int64_t size, Edge to) {
-    e->on_heap |= size > MAX_ALLOCATION_SIZE;
+    if (size > MAX_ALLOCATION_SIZE)
+        e->on_heap = TOO_LARGE;
     Location *l = new_location(g, &e->on_heap);
     add_flow(shifted(to, -1), l);
     return into(l);
@@ -74,8 +82,9 @@ static void flow_call(Graph *g, Expr *e, const Edge *results) {
         flow(g, callee, NOWHERE);
         FOR_EACH(arg, e->list)
             flow(g, arg,
-                 into(callee->kind == EXPR_FUNC ? callee->function->params.at[arg_index]->location
-                                                : g->heap));
+                 callee->kind == EXPR_FUNC
+                     ? into(callee->function->params.at[arg_index]->location)
+                     : heap(g, "an argument to a function that is not known until run time"));
         return;
     }
     Function *f = function_of(callee->object);
@@ -87,7 +96,11 @@ static void flow_call(Graph *g, Expr *e, const Edge *results) {
         for (int i = 0; summary && i <= f->results.count; i++) {
             int derefs = summary->leaks[arg_index][i];
             if (derefs != NO_LEAK && (i == 0 || results))
-                add_flow(shifted(i == 0 ? into(g->heap) : results[i - 1], derefs), param);
+                add_flow(shifted(i == 0 ? heap(g, intern(arena_printf(
+                                                      "an argument that %s may keep", f->name)))
+                                        : results[i - 1],
+                                 derefs),
+                         param);
         }
         flow(g, arg, into(param));
     }
@@ -110,7 +123,9 @@ static void flow_result(Graph *g, Expr *e, Edge to) {
 // The elements of a slice are copied to memory that we do not follow.
 static Edge elements_to_heap(Graph *g, Type *slice) {
     Type *t = underlying(slice);
-    return t->kind == TYPE_SLICE && has_pointers(t->elem) ? (Edge){g->heap, 1} : NOWHERE;
+    return t->kind == TYPE_SLICE && has_pointers(t->elem)
+               ? shifted(heap(g, "the elements of a slice"), 1)
+               : NOWHERE;
 }
 
 static void flow_builtin(Graph *g, Expr *e, Edge to) {
@@ -120,7 +135,7 @@ static void flow_builtin(Graph *g, Expr *e, Edge to) {
         return;
     if (e->builtin == BUILTIN_APPEND) {
         first_to = both(g, to, elements_to_heap(g, e->type));
-        rest_to = e->has_dots ? elements_to_heap(g, e->type) : into(g->heap);
+        rest_to = e->has_dots ? elements_to_heap(g, e->type) : heap(g, "the elements of a slice");
     } else if (e->builtin == BUILTIN_COPY) {
         rest_to = elements_to_heap(g, first->type);
     } else if (e->builtin == BUILTIN_MAKE && kind_of(e->type) == TYPE_SLICE) {
@@ -130,7 +145,7 @@ static void flow_builtin(Graph *g, Expr *e, Edge to) {
     } else if (e->builtin == BUILTIN_NEW) {
         first_to = allocate(g, e, size_of(first->type), to);
     } else if (e->builtin == BUILTIN_PANIC) {
-        first_to = into(g->heap);
+        first_to = heap(g, "the value of a panic");
     } else if (e->builtin == BUILTIN_MIN || e->builtin == BUILTIN_MAX) {
         rest_to = to;
     }
@@ -153,7 +168,7 @@ static void flow_composite(Graph *g, Expr *e, Edge to) {
     if (kind_of(e->type) == TYPE_SLICE)
         to = allocate(g, e, array_size(e->type, e->index), to);
     else if (kind_of(e->type) == TYPE_MAP)
-        to = into(g->heap);
+        to = heap(g, "a map");
     FOR_EACH(pair, e->list) {
         flow(g, pair->x, to);
         flow(g, pair->y, to);
@@ -191,7 +206,7 @@ static void flow(Graph *g, Expr *e, Edge to) {
     case EXPR_RESULT:
         return flow_result(g, e, to);
     case EXPR_METHOD:
-        return flow(g, e->x, into(g->heap));
+        return flow(g, e->x, heap(g, "the receiver of an interface's method"));
     case EXPR_ADDRESS:
         return flow(g, e->x,
                     e->x->kind == EXPR_COMPOSITE ? allocate(g, e, size_of(e->x->type), to)
@@ -224,11 +239,11 @@ static Edge flow_target(Graph *g, Expr *e) {
                                 : e->variable->original->location);
     TypeKind container = e->kind == EXPR_INDEX ? kind_of(e->x->type) : TYPE_INVALID;
     flow_all(g, e->kind == EXPR_INDEX ? e->list : (Exprs){0},
-             container == TYPE_MAP ? into(g->heap) : NOWHERE);
+             container == TYPE_MAP ? heap(g, "a map") : NOWHERE);
     if (e->kind == EXPR_SELECTOR || container == TYPE_ARRAY)
         return flow_target(g, e->x);
     flow(g, e->x, NOWHERE);
-    return into(g->heap);
+    return heap(g, "a global, or what a pointer points to");
 }
 
 static void flow_body(Graph *g, Stmts body) {
@@ -289,12 +304,16 @@ static void flow_stmt(Graph *g, Stmt *s) {
     case STMT_GO:
     case STMT_DEFER: {
         bool runs_once = s->kind == STMT_DEFER && g->loop_depth == 0 && !g->function->is_loop_body;
-        return flow(g, s->x, runs_once ? NOWHERE : into(g->heap));
+        return flow(g, s->x,
+                    runs_once ? NOWHERE
+                              : heap(g, s->kind == STMT_GO ? "a new goroutine"
+                                                           : "a call that is deferred in a loop"));
     }
     default:
         g->loop_depth += s->is_goto_target;
         flow(g, s->x, NOWHERE);
-        flow_all(g, s->rhs, s->kind == STMT_SEND ? into(g->heap) : NOWHERE);
+        flow_all(g, s->rhs,
+                 s->kind == STMT_SEND ? heap(g, "a value that is sent on a channel") : NOWHERE);
         flow_stmt(g, s->next);
         flow_body(g, s->body);
     }
@@ -308,7 +327,7 @@ void flow_function(Graph *g, Function *f) {
         if (f == g->top)
             l->result = result_index + 1;
         else
-            add_flow(into(g->heap), l); // a literal's callers are not known
+            add_flow(heap(g, "what a closure returns"), l); // a literal's callers are not known
     }
     flow_stmt(g, f->body);
 }

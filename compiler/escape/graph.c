@@ -1,9 +1,11 @@
 // graph.c: finds the locations that escape, and each function's summary.
+#include <string.h>
+
 #include "compiler/escape/escape.h"
 
-Location *new_location(Graph *g, bool *on_heap) {
+Location *new_location(Graph *g, const char **on_heap) {
     PUSH(g->locations, NEW(Location, g->function, g->loop_depth, g->loop_depth,
-                           on_heap ? on_heap : arena_alloc(1)));
+                           on_heap ? on_heap : arena_alloc(sizeof *on_heap)));
     return LAST(g->locations);
 }
 
@@ -24,6 +26,14 @@ static bool outlives(const Location *holder, const Location *held) {
     return false;
 }
 
+static const char *describe(const Location *holder, const Location *held) {
+    if (*holder->on_heap)
+        return strcmp(*holder->on_heap, TOO_LARGE) == 0 ? "something large" : *holder->on_heap;
+    if (holder->result)
+        return "what its function returns";
+    return holder->owner == held->owner ? "outside its round of the loop" : "outside its closure";
+}
+
 static bool note_leak(Graph *g, const Location *param, const Location *root, int derefs) {
     int *leak = &g->top->summary->leaks[param->param - 1][*root->on_heap ? 0 : root->result];
     bool is_news = derefs < *leak;
@@ -40,7 +50,7 @@ static bool walk(Graph *g, const void *id, Location *root) {
     for (PUSH(queue, root); queue.count > 0;) {
         Location *l = queue.at[--queue.count];
         if (l->derefs < 0 && !*l->on_heap && outlives(root, l)) {
-            *l->on_heap = true;
+            *l->on_heap = describe(root, l);
             PUSH(g->locations, l);
         }
         int derefs = l->derefs < 0 ? 0 : l->derefs; // what flows into l is not itself addressed
@@ -83,8 +93,6 @@ static void analyse(Function *f) {
         summary->is_stale = false;
         summary->is_running = true;
         Graph g = {f, f};
-        g.heap = new_location(&g, NULL);
-        *g.heap->on_heap = true;
         flow_function(&g, f);
         bool changed = solve(&g);
         mark_shared_variables(&g);

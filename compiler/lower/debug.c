@@ -43,7 +43,8 @@ void begin_debug_info(void) {
     bool names_every_function = true; // LLVM calls this "for profiling"
     LLVMDIBuilderCreateCompileUnit(
         debug, LLVMDWARFSourceLanguageC, file_named("golet"), "golet", 5, lowering.optimise, "", 0,
-        0, "", 0, LLVMDWARFEmissionLineTablesOnly, 0, false, names_every_function, "", 0, "", 0);
+        0, "", 0, lowering.optimise ? LLVMDWARFEmissionLineTablesOnly : LLVMDWARFEmissionFull, 0,
+        false, names_every_function, "", 0, "", 0);
 }
 
 void begin_debug_function(Value code, const char *name, Pos pos) {
@@ -65,6 +66,29 @@ void set_position(Pos pos) {
         file == scope_file ? scope : LLVMDIBuilderCreateLexicalBlockFile(debug, scope, file, 0);
     LLVMSetCurrentDebugLocation2(
         B, LLVMDIBuilderCreateDebugLocation(LLVMGetGlobalContext(), place.line, 0, in, NULL));
+}
+
+void describe_variable(const Variable *v, bool is_indirect) {
+    enum { DW_OP_DEREF = 6 };
+    int line = place_of(v->original->pos).line;
+    scope = LLVMDIBuilderCreateLexicalBlock(debug, scope, scope_file, line, 0);
+    LLVMMetadataRef variable =
+        LLVMDIBuilderCreateAutoVariable(debug, scope, v->name, strlen(v->name), scope_file, line,
+                                        debug_type(debug, v->type), true, LLVMDIFlagZero, 0);
+    LLVMMetadataRef way =
+        LLVMDIBuilderCreateExpression(debug, &(uint64_t){DW_OP_DEREF}, is_indirect);
+    LLVMMetadataRef location =
+        LLVMDIBuilderCreateDebugLocation(LLVMGetGlobalContext(), line, 0, scope, NULL);
+    LLVMDIBuilderInsertDeclareRecordAtEnd(debug, v->address, variable, way, location,
+                                          LLVMGetInsertBlock(B));
+}
+
+LLVMMetadataRef debug_scope(void) {
+    return scope;
+}
+
+void leave_debug_scopes(LLVMMetadataRef outer) {
+    scope = outer;
 }
 
 void end_debug_info(void) {

@@ -5,7 +5,7 @@
 
 // Then `address` is that of a cell, which holds the variable's own.
 static bool is_indirect(const Variable *v) {
-    return v->original == v ? v->on_heap : is_by_reference(v);
+    return v->original == v ? v->on_heap != NULL : is_by_reference(v);
 }
 
 Slot variable_slot(Variable *v) {
@@ -16,6 +16,10 @@ Slot variable_slot(Variable *v) {
                   is_racy && type_is(v->type, IS_NUMERIC | IS_BOOLEAN)};
 }
 
+const char *local_name(const Variable *v) {
+    return v->pos ? arena_printf("%s.%d", v->name, place_of(v->pos).line) : v->name;
+}
+
 static void place_variable(Variable *v, Value address) {
     if (!is_indirect(v)) {
         v->address = address;
@@ -23,8 +27,10 @@ static void place_variable(Variable *v, Value address) {
         v->address = v->address ? v->address : temporary(basic_type(TYPE_UNSAFE_POINTER)).address;
         LLVMBuildStore(B, address, v->address);
     }
-    if (v->name && LLVMIsAAllocaInst(v->address))
-        LLVMSetValueName(v->address, v->name);
+    if (v->name && LLVMIsAAllocaInst(v->address) && !*ir_name(v->address))
+        LLVMSetValueName(v->address, local_name(v));
+    if (v->original->pos && !lowering.optimise)
+        describe_variable(v, is_indirect(v));
 }
 
 void declare_variable(Variable *v) {

@@ -108,11 +108,15 @@ void check_not_nil(Value pointer);
 Value compare(LLVMIntPredicate predicate, Value x, Value y);
 #define end_if continue_in
 
-// ---- Line tables (debug.c)
+// ---- Line tables (debug.c, debug_types.c)
 
 void begin_debug_info(void);
 void begin_debug_function(Value code, const char *name, Pos pos);
 void set_position(Pos pos);
+void describe_variable(const Variable *v, bool is_indirect); // opens a scope for it
+LLVMMetadataRef debug_scope(void);
+void leave_debug_scopes(LLVMMetadataRef outer);
+LLVMMetadataRef debug_type(LLVMDIBuilderRef debug, Type *t);
 void end_debug_info(void);
 
 // ---- Functions and calls (module.c, function.c, call.c, dispatch.c, foreign.c)
@@ -122,6 +126,7 @@ Value declare_function(const char *symbol, Signature signature);
 Value code_of(Function *f);
 Value begin_function(Value code, const char *name, Pos pos); // returns the closure
 void lower_function(Function *f);
+const char *local_name(const Variable *v); // in the IR, with its line
 Slot variable_slot(Variable *v);
 void declare_variable(Variable *v); // zeroed
 Val lower_closure(Expr *literal);

@@ -105,9 +105,7 @@ static void lower_defer(Stmt *s) {
     call_rt("pushCall", ARGS(lower_expr(s->rhs.at[0]).part[0], closure));
 }
 
-void lower_stmt(Stmt *s) {
-    if (!s)
-        return;
+static void lower_kind(Stmt *s) {
     lower_stmt(s->init);
     set_position(s->span.start);
     switch (s->kind) {
@@ -149,4 +147,13 @@ void lower_stmt(Stmt *s) {
     default:
         return lower_body(s->body);
     }
+}
+
+void lower_stmt(Stmt *s) {
+    if (!s)
+        return;
+    LLVMMetadataRef outer = debug_scope();
+    lower_kind(s);
+    if (s->kind >= STMT_BLOCK && s->kind <= STMT_SELECT)
+        leave_debug_scopes(outer);
 }

@@ -50,12 +50,16 @@ void move_to_data_stack(LLVMBuilderRef b, Value function) {
 
     ir_position_before(b, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
     Value frame = ir_call_named(b, ir_pointer_type(), HELPER_PUSH_FRAME, ARGS(ir_int(size)));
+    Text contents = {0};
+    text_printf(&contents, "%ld", size);
     int64_t offset = 0;
     FOR_EACH(alloca, allocas) {
         Value address = LLVMBuildInBoundsGEP2(b, LLVMInt8Type(), frame, ARGS(ir_int(offset)), "");
         LLVMReplaceAllUsesWith(alloca, aligned(b, address, LLVMGetAlignment(alloca)));
         offset += room_for(alloca, layout);
+        text_printf(&contents, " %s", ir_name(alloca));
     }
+    ir_add_string_attribute(function, DATA_FRAME_ATTRIBUTE, contents.at);
     FOR_EACH(alloca, allocas)
         LLVMInstructionEraseFromParent(alloca);
     FOR_EACH(ret, returns) {

@@ -25,6 +25,10 @@ void run_passes(LLVMModuleRef module, LLVMTargetMachineRef machine, PassOptions 
 #define HELPER_ALLOC "golet.alloc"             // ptr (ptr layout, i64 size)
 #define HELPER_ALLOC_BYTES "golet.alloc_bytes" // ptr (i1 zeroed, i64 size)
 
+// A function with a frame on the data stack has this attribute: the size, then each local's name.
+#define DATA_FRAME_ATTRIBUTE "golet-data-frame"
+
+bool has_prologue_check(Value function);
 void promote_allocations(LLVMBuilderRef b, Value function);
 void keep_busy_loops(LLVMBuilderRef b, Value function);
 void insert_prologue_check(LLVMBuilderRef b, Value function);

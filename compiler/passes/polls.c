@@ -2,10 +2,6 @@
 //
 // One word a thread, the stack guard, serves both growth and preemption. A function's prologue
 // compares the stack pointer with it, and a loop's poll compares it with the poison value.
-#include <string.h>
-
-#include <llvm-c/DebugInfo.h>
-
 #include "compiler/passes/passes.h"
 
 enum { MAX_UNCHECKED_INSTRUCTIONS = 24 }; // so few cannot spill more than the stack's slack holds
@@ -23,9 +19,8 @@ static bool needs_prologue_check(Value function) {
     return LLVMCountParams(function) > MAX_UNCHECKED_INSTRUCTIONS;
 }
 
-static bool has_prologue_check(Value function) {
-    return LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, "split-stack",
-                                         strlen("split-stack"));
+bool has_prologue_check(Value function) {
+    return ir_string_attribute(function, "split-stack");
 }
 
 void insert_prologue_check(LLVMBuilderRef b, Value function) {

@@ -93,6 +93,7 @@ static Expr *simplify_name(Context *c, Expr *e) {
     if (!e->declares)
         return local(c, map_get(&c->instance->copies, object), e->span);
     Variable *variable = new_variable(c, object->name, concrete(c, object->type));
+    variable->pos = object->span.start;
     map_put(&c->instance->copies, object, variable);
     return declaring(variable, e->span);
 }

@@ -74,6 +74,7 @@ static bool deferred_call_may_recover(const Expr *call) {
 
 static void stand_for(Context *c, Object *object, Variable *variable) {
     variable->name = object->name;
+    variable->pos = strcmp(object->name, "_") == 0 ? 0 : object->span.start;
     map_put(&c->instance->copies, object, variable);
 }
 

@@ -38,7 +38,7 @@ void casgstatus(G *gp, GStatus from, GStatus to) {
 // ---- G records are made in blocks, and never freed. Dead ones wait, with their stacks, on their
 // P's free list, which trades batches with a shared one.
 
-enum { BLOCK = 4096, MAX_BLOCKS = 1 << 16, BATCH = 64, GOID_BATCH = 16 };
+enum { G_BLOCK = 4096, MAX_BLOCKS = 1 << 16, BATCH = 64, GOID_BATCH = 16 };
 
 static struct {
     Lock lock; // guards all; count may be read without it
@@ -46,32 +46,33 @@ static struct {
     G **batches; // each a free list of BATCH
     int64_t batch_count, batch_capacity;
     G *blocks[MAX_BLOCKS];
-} all;
+} goroutines;
 
 int64_t allglen(void) {
-    return atomic_load(&all.count);
+    return atomic_load(&goroutines.count);
 }
 
 G *allg(int64_t index) {
-    return &all.blocks[index / BLOCK][index % BLOCK];
+    return &goroutines.blocks[index / G_BLOCK][index % G_BLOCK];
 }
 
 static G *newbatch(void) {
-    int64_t first = peek(&all.count);
-    if (first == (int64_t)BLOCK * MAX_BLOCKS)
+    int64_t first = peek(&goroutines.count);
+    if (first == (int64_t)G_BLOCK * MAX_BLOCKS)
         fatal("too many goroutines");
-    if (first % BLOCK == 0)
-        all.blocks[first / BLOCK] = sysalloc(BLOCK * sizeof(G));
+    if (first % G_BLOCK == 0)
+        goroutines.blocks[first / G_BLOCK] = sysalloc(G_BLOCK * sizeof(G));
     for (int64_t i = first; i < first + BATCH - 1; i++)
         allg(i)->wait.next_free = allg(i + 1);
-    atomic_store(&all.count, first + BATCH);
+    atomic_store(&goroutines.count, first + BATCH);
     return allg(first);
 }
 
 static NOINLINE void gfrefill(P *pp) {
-    lock(&all.lock);
-    pp->gfree = all.batch_count > 0 ? all.batches[--all.batch_count] : newbatch();
-    unlock(&all.lock);
+    lock(&goroutines.lock);
+    pp->gfree =
+        goroutines.batch_count > 0 ? goroutines.batches[--goroutines.batch_count] : newbatch();
+    unlock(&goroutines.lock);
     pp->gfreecount = BATCH;
 }
 
@@ -82,13 +83,13 @@ static NOINLINE void gfspill(P *pp) {
     pp->gfree = last->wait.next_free;
     pp->gfreecount -= BATCH;
     last->wait.next_free = NULL;
-    lock(&all.lock);
-    if (all.batch_count == all.batch_capacity) {
-        all.batch_capacity = 2 * all.batch_capacity + BATCH;
-        all.batches = xrealloc(all.batches, all.batch_capacity * sizeof(G *));
+    lock(&goroutines.lock);
+    if (goroutines.batch_count == goroutines.batch_capacity) {
+        goroutines.batch_capacity = 2 * goroutines.batch_capacity + BATCH;
+        goroutines.batches = xrealloc(goroutines.batches, goroutines.batch_capacity * sizeof(G *));
     }
-    all.batches[all.batch_count++] = first;
-    unlock(&all.lock);
+    goroutines.batches[goroutines.batch_count++] = first;
+    unlock(&goroutines.lock);
 }
 
 static G *gfget(P *pp) {
