@@ -134,7 +134,8 @@ static Function *unroll_recursion(Function *callee) {
     for (int level = 0; level <= f->copy_level && size <= MAX_UNROLLED_SIZE; level++)
         size += size * self_calls;
     if (!lowering.optimise || f->package->is_library || f->literal_count > 0 ||
-        may_recover(f->object) || f->copy_level == MAX_LEVELS || size > MAX_UNROLLED_SIZE)
+        may_recover(f->object) || f->copy_level == MAX_LEVELS || size > MAX_UNROLLED_SIZE ||
+        ir_has_attribute(code_of(f), LLVMAttributeFunctionIndex, "noinline"))
         return callee;
     // Were the function seen to be pure, the levels would share their calls, and a naive Fibonacci
     // would no longer take the exponential time that it is shown in class for.
