@@ -65,9 +65,8 @@ static inline void cpu_relax(void) {
 // Whether this is where a prologue's call of __morestack returns to. A call ends in its offset.
 static inline bool is_prologue_return(uintptr_t address) {
     extern char __morestack[]; // NOLINT: LLVM's name
-    int32_t offset;
-    __builtin_memcpy(&offset, (const char *)address - sizeof offset, sizeof offset);
-    return address + offset == (uintptr_t)__morestack;
+    typedef int32_t __attribute__((aligned(1))) Offset;
+    return address + ((const Offset *)address)[-1] == (uintptr_t)__morestack;
 }
 
 // The frame in which a signal arrived.

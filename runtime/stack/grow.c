@@ -54,12 +54,16 @@ void checkstacklimit(size_t call_bytes, size_t data_bytes) {
 
 // A prologue check has failed: the stack is full, or the guard is poisoned, or both.
 G *newstack(size_t frame_size, size_t args_size) {
+    enum {
+        STUB_BYTES = sizeof(PrologueContext) - sizeof(uintptr_t), // less the call's own push
+        SMALL_FRAME = 256, // a prologue leaves a smaller frame to the slack
+    };
     G *gp = getg();
     bool is_asked = peek(stack_guard_address()) >= STACK_PREEMPT_CALLS;
     gp->frame_wanted = frame_size;
     size_t size = stacksize(gp->stack), needed = bytesneeded(gp);
-    if (is_asked) // what __morestack has pushed must not make a preemption grow the stack
-        needed -= sizeof(PrologueContext) - sizeof(Frame);
+    if (is_asked) // a preemption grows the stack only if the check would have failed anyway
+        needed -= STUB_BYTES + (frame_size < SMALL_FRAME ? frame_size : 0);
     if (needed > size && settings.segmented) {
         splitstack(gp, frame_size, args_size);
     } else if (needed > size) {
