@@ -55,7 +55,7 @@ void checkstacklimit(size_t call_bytes, size_t data_bytes) {
 // A prologue check has failed: the stack is full, or the guard is poisoned, or both.
 G *newstack(size_t frame_size, size_t args_size) {
     enum {
-        STUB_BYTES = sizeof(PrologueContext) - sizeof(uintptr_t), // less the call's own push
+        STUB_BYTES = sizeof(PrologueContext) - sizeof(uintptr_t), // less a return address
         SMALL_FRAME = 256, // a prologue leaves a smaller frame to the slack
     };
     G *gp = getg();
