@@ -34,14 +34,49 @@ Const *const_string(const char *bytes, size_t length) {
     return NEW(Const, .kind = CONST_STRING, .bytes = bytes, .length = length);
 }
 
-static void scale(mpq_t q, int base, long exponent) {
-    mpz_t power;
-    mpz_init(power);
-    mpz_ui_pow_ui(power, base, labs(exponent));
-    mpz_ptr part = exponent < 0 ? mpq_denref(q) : mpq_numref(q);
-    mpz_mul(part, part, power);
-    mpq_canonicalize(q);
-    mpz_clear(power);
+enum { MAX_EXACT_BITS = 4096, ROUNDED_BITS = 576 };
+
+static void scale_by_two(mpf_t f, long exponent) {
+    (exponent < 0 ? mpf_div_2exp : mpf_mul_2exp)(f, f, labs(exponent));
+}
+
+static void init_rounded(mpf_t f, const Const *c) {
+    mpf_init2(f, ROUNDED_BITS);
+    mpf_set_q(f, c->number);
+    scale_by_two(f, c->exponent);
+}
+
+// Also frees f.
+static Const *from_rounded(mpf_t f) {
+    Const *c = const_int(0);
+    long bits;
+    mpf_get_d_2exp(&bits, f);
+    if (bits > -(long)CONST_MAX_FLOAT_BITS) {
+        if (labs(bits) > MAX_EXACT_BITS)
+            c->exponent = bits > 0 ? bits - MAX_EXACT_BITS : bits + MAX_EXACT_BITS;
+        scale_by_two(f, -c->exponent);
+        mpq_set_f(c->number, f);
+    }
+    mpf_clear(f);
+    return c;
+}
+
+static Const *power(int base, long exponent) {
+    if (exponent > MAX_EXACT_BITS) {
+        mpf_t f;
+        init_rounded(f, const_int(base));
+        mpf_pow_ui(f, f, exponent);
+        return from_rounded(f);
+    }
+    Const *c = const_int(0);
+    mpz_ui_pow_ui(mpq_numref(c->number), base, exponent);
+    return c;
+}
+
+static Const *scale(Const *c, int base, long exponent) {
+    return exponent
+               ? const_binary(exponent < 0 ? OP_DIV : OP_MUL, c, power(base, labs(exponent)), false)
+               : c;
 }
 
 // The lexer has checked the literal's form.
@@ -73,16 +108,12 @@ Const *const_parse_number(const char *literal) {
     }
     Const *c = const_int(0);
     mpz_set_str(mpq_numref(c->number), digits, base);
-    long limit = CONST_MAX_FLOAT_BITS / 4;
-    if (const_sign(c) == 0 || exponent < -limit)
+    if (const_sign(c) == 0 || exponent < -(long)CONST_MAX_FLOAT_BITS)
         return const_int(0);
-    if (exponent > limit)
+    if (exponent > CONST_MAX_FLOAT_BITS)
         return NULL;
-    if (point || mark) {
-        scale(c->number, base, -fraction_digits);
-        scale(c->number, base == 16 ? 2 : 10, exponent);
-    }
-    return c;
+    c = scale(scale(c, base, -fraction_digits), base == 16 ? 2 : 10, exponent);
+    return const_bit_length(c) > CONST_MAX_FLOAT_BITS ? NULL : c;
 }
 
 bool const_is_integer(const Const *c) {
@@ -94,9 +125,9 @@ int const_sign(const Const *c) {
 }
 
 size_t const_bit_length(const Const *c) {
-    size_t above = mpz_sizeinbase(mpq_numref(c->number), 2);
-    size_t below = mpz_sizeinbase(mpq_denref(c->number), 2);
-    return above > below ? above : below;
+    long bits = (long)mpz_sizeinbase(mpq_numref(c->number), 2) -
+                (long)mpz_sizeinbase(mpq_denref(c->number), 2) + 1 + c->exponent;
+    return bits > 0 ? bits : 0;
 }
 
 bool const_fits(const Const *c, int bits, bool is_signed) {
@@ -151,28 +182,73 @@ Const *const_rounded(const Const *c, int bits) {
     return rounded;
 }
 
+const char *quoted(const char *bytes, size_t length) {
+    static const char special[] = "\a\b\f\n\r\t\v\\\"", letters[] = "abfnrtv\\\"";
+    Text text = {0};
+    text_add(&text, "\"", 1);
+    for (const char *p = bytes; p < bytes + length; p++) {
+        const char *known = *p ? strchr(special, *p) : NULL;
+        if (known)
+            text_printf(&text, "\\%c", letters[known - special]);
+        else
+            text_printf(&text, iscntrl((unsigned char)*p) ? "\\x%02x" : "%c", *p);
+    }
+    text_add(&text, "\"", 1);
+    return text.at;
+}
+
 const char *const_text(const Const *c) {
+    enum { MAX_SHOWN = 70 };
     if (c->kind == CONST_BOOL)
         return c->truth ? "true" : "false";
-    if (c->kind == CONST_STRING) {
-        int shown = (int)strcspn(c->bytes, "\n");
-        return shown > 70 ? "\"…\"" : arena_printf("\"%.*s\"", shown, c->bytes);
-    }
+    if (c->kind == CONST_STRING)
+        return c->length > MAX_SHOWN ? "\"…\"" : quoted(c->bytes, c->length);
     if (const_is_integer(c) && const_bit_length(c) <= CONST_MAX_INTEGER_BITS)
         return mpq_get_str(NULL, 10, c->number);
-    return arena_printf("%.6g", const_to_float(c, 64));
+    char text[MAX_SHOWN];
+    mpf_t f;
+    init_rounded(f, c);
+    gmp_snprintf(text, sizeof text, "%.6Fg", f);
+    mpf_clear(f);
+    return intern(text);
 }
 
 const void *const_key(const Const *c) {
     if (c->kind == CONST_STRING)
         return intern_key(c->bytes, c->length);
-    return intern(c->kind == CONST_BOOL ? const_text(c) : mpq_get_str(NULL, 16, c->number));
+    if (c->kind == CONST_BOOL)
+        return intern(const_text(c));
+    return intern(arena_printf("%sp%ld", mpq_get_str(NULL, 16, c->number), c->exponent));
 }
 
+// A long sum keeps adding to the last result, whose bytes it shares.
 static Const *concatenate(const Const *x, const Const *y) {
-    char *bytes = arena_alloc(x->length + y->length + 1);
-    memcpy(mempcpy(bytes, x->bytes, x->length), y->bytes, y->length);
-    return const_string(bytes, x->length + y->length);
+    static char *bytes;
+    static size_t length, capacity;
+    if (!bytes || x->bytes != bytes || x->length != length || length + y->length > capacity) {
+        capacity = (x->length + y->length) * 5 / 4;
+        bytes = memcpy(arena_alloc(capacity + 1), x->bytes, x->length);
+    }
+    memcpy(bytes + x->length, y->bytes, y->length);
+    length = x->length + y->length;
+    return const_string(bytes, length);
+}
+
+static bool is_too_long(const Const *c) {
+    size_t bits =
+        mpz_sizeinbase(mpq_numref(c->number), 2) + mpz_sizeinbase(mpq_denref(c->number), 2);
+    return c->exponent != 0 || bits > MAX_EXACT_BITS;
+}
+
+static Const *rounded_binary(Op op, const Const *x, const Const *y) {
+    static void (*const on_floats[])(mpf_ptr, mpf_srcptr, mpf_srcptr) = {
+        [OP_ADD] = mpf_add, [OP_SUB] = mpf_sub, [OP_MUL] = mpf_mul, [OP_DIV] = mpf_div};
+    mpf_t a, b;
+    init_rounded(a, x);
+    init_rounded(b, y);
+    on_floats[op](a, a, b);
+    mpf_clear(b);
+    return from_rounded(a);
 }
 
 Const *const_binary(Op op, const Const *x, const Const *y, bool integers) {
@@ -192,6 +268,8 @@ Const *const_binary(Op op, const Const *x, const Const *y, bool integers) {
     mpz_ptr z = mpq_numref(result->number);
     mpz_srcptr a = mpq_numref(x->number), b = mpq_numref(y->number);
     if (op < OP_DIV || (op == OP_DIV && !integers)) {
+        if (is_too_long(x) || is_too_long(y))
+            return rounded_binary(op, x, y);
         on_fractions[op](result->number, x->number, y->number);
     } else if (op_is_shift(op)) {
         (op == OP_SHL ? mpz_mul_2exp : mpz_fdiv_q_2exp)(z, a, mpz_get_ui(b));
@@ -208,7 +286,8 @@ static int order_of(const Const *x, const Const *y) {
     if (x->kind == CONST_BOOL)
         return x->truth - y->truth;
     if (x->kind == CONST_NUMBER)
-        return mpq_cmp(x->number, y->number);
+        return x->exponent == y->exponent ? mpq_cmp(x->number, y->number)
+                                          : const_sign(rounded_binary(OP_SUB, x, y));
     int order = memcmp(x->bytes, y->bytes, x->length < y->length ? x->length : y->length);
     return order ? order : (x->length > y->length) - (x->length < y->length);
 }

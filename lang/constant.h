@@ -1,6 +1,7 @@
 // constant.h: the exact values of constant expressions.
 //
 // Every number is a fraction. Whether it is an integer or a float is a matter of its type.
+// As in Go, a fraction that grows too long is rounded, and then only its exponent can be large.
 #ifndef GOLET_LANG_CONSTANT_H
 #define GOLET_LANG_CONSTANT_H
 
@@ -46,7 +47,10 @@ typedef struct {
     ConstKind kind;
     union {
         bool truth;
-        mpq_t number;
+        struct {
+            mpq_t number;
+            long exponent; // times 2 to this; 0 unless `number` is far beyond any type's range
+        };
         struct {
             const char *bytes;
             size_t length;
@@ -55,8 +59,8 @@ typedef struct {
 } Const;
 
 enum {
-    CONST_MAX_INTEGER_BITS = 512,   // as in Go
-    CONST_MAX_FLOAT_BITS = 1 << 22, // in the numerator, and in the denominator
+    CONST_MAX_INTEGER_BITS = 512, // these two are as in Go
+    CONST_MAX_FLOAT_BITS = INT32_MAX,
     CONST_MAX_STRING = 1 << 28,
 };
 
@@ -67,13 +71,14 @@ Const *const_parse_number(const char *literal); // NULL if its exponent is past 
 
 bool const_is_integer(const Const *c);
 int const_sign(const Const *c);
-size_t const_bit_length(const Const *c); // of the numerator or denominator, whichever is longer
+size_t const_bit_length(const Const *c); // of its whole part, roughly if it has a fraction
 bool const_fits(const Const *c, int bits, bool is_signed);
-uint64_t const_bits(const Const *c);             // an integer's low 64 bits
-double const_to_float(const Const *c, int bits); // rounded to 32 or 64 bits; may be infinite
-Const *const_rounded(const Const *c, int bits);  // NULL if that is infinite
-const char *const_text(const Const *c);          // for a message
-const void *const_key(const Const *c);           // one pointer for equal values
+uint64_t const_bits(const Const *c);                  // an integer's low 64 bits
+double const_to_float(const Const *c, int bits);      // rounded to 32 or 64 bits; may be infinite
+Const *const_rounded(const Const *c, int bits);       // NULL if that is infinite
+const char *const_text(const Const *c);               // for a message
+const void *const_key(const Const *c);                // one pointer for equal values
+const char *quoted(const char *bytes, size_t length); // as a Go string literal
 
 // The caller has checked that op applies. A shift's count is y.
 Const *const_binary(Op op, const Const *x, const Const *y, bool integers);

@@ -8,7 +8,7 @@
 
 #include "lang/source.h"
 
-enum { MAX_SHOWN = 10, MAX_LINE_SHOWN = 400 };
+enum { MAX_SHOWN = 10, MAX_COLLECTED = 1000, MAX_LINE_SHOWN = 400 };
 
 typedef struct {
     Span span;
@@ -23,6 +23,8 @@ void error_at(Span span, const char *format, ...) {
     va_start(args, format);
     PUSH(errors, ((Diagnostic){span, errors.count, arena_vprintf(format, args), NULL}));
     va_end(args);
+    if (errors.count == MAX_COLLECTED)
+        exit_if_errors();
 }
 
 void error_hint(const char *format, ...) {
@@ -34,6 +36,13 @@ void error_hint(const char *format, ...) {
 
 int error_count(void) {
     return errors.count;
+}
+
+void move_errors(int first, Span within, Span to) {
+    for (Diagnostic *d = errors.at + first; d < errors.at + errors.count; d++) {
+        if (d->span.start >= within.start && d->span.start < within.end)
+            d->span = to;
+    }
 }
 
 static const char *colour(const char *code) {

@@ -58,12 +58,12 @@ static void add_holder(Holders *holders, Holder fresh) {
 
 // t and all that it embeds, shallowest first.
 static Holders holders_of(Type *t) {
-    enum { MAX_DEPTH = 1000 }; // met only by a generic type that expands for ever
+    enum { MAX_HOLDERS = 500 }; // met only by a generic type that expands for ever
     Holders holders = {0};
     add_holder(&holders, (Holder){.type = t});
     FOR_EACH(outer, holders) {
         Type *u = underlying(outer.type);
-        if (u->kind != TYPE_STRUCT || outer.depth == MAX_DEPTH)
+        if (u->kind != TYPE_STRUCT || (holders.count > MAX_HOLDERS && outer.type->depth > 1))
             continue;
         FOR_EACH(field, u->fields) {
             if (field.embedded)

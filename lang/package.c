@@ -64,6 +64,13 @@ Paths source_paths(const char *file_or_folder) {
     return paths;
 }
 
+// Of Go's build constraints, only the one that takes a file out of its folder's package counts.
+static bool is_ignored(const Source *source) {
+    const char *line = strstr(source->text, "//go:build ignore");
+    return line && !memmem(source->text, line - source->text, "\npackage ", 9) &&
+           strncmp(source->text, "package ", 8) != 0;
+}
+
 static Package *load(const char *import_path, Paths paths, bool is_library) {
     Package *package = NEW(Package, .path = intern(import_path), .is_library = is_library,
                            .is_loading = true, .scope = new_scope(universe()));
@@ -72,10 +79,12 @@ static Package *load(const char *import_path, Paths paths, bool is_library) {
     LIST(FileSyntax) files = {0};
     FOR_EACH(path, paths) {
         Source *source = source_read(path);
-        if (source)
+        if (source && !(paths.count > 1 && is_ignored(source)))
             PUSH(files, parse_file(source));
     }
-    if (error_count() > errors_before || files.count == 0)
+    if (error_count() == errors_before && files.count == 0)
+        error_at((Span){0}, "build constraints exclude all Go files in package %s", import_path);
+    if (error_count() > errors_before)
         exit_if_errors();
     PUSH(loading, package);
     collect_declarations(package, files.at, files.count);
@@ -123,11 +132,38 @@ static void find_module(const char *start) {
     }
 }
 
+static bool can_be_initialised(const Package *package, const Map *done) {
+    bool can = !map_get(done, package);
+    FOR_EACH(imported, package->imports)
+        can = can && (imported->is_library || map_get(done, imported));
+    return can;
+}
+
+// Spec, "Program initialization": of the packages that are ready, the first by its path is next.
+// The library's, whose order cannot be seen, go before all others.
+static void order_packages(void) {
+    Packages ordered = {0};
+    Map done = {0};
+    while (ordered.count < all_packages.count) {
+        Package *next = NULL;
+        FOR_EACH(package, all_packages) {
+            if (!can_be_initialised(package, &done) || (next && next->is_library))
+                continue;
+            if (!next || package->is_library || strcmp(package->path, next->path) < 0)
+                next = package;
+        }
+        map_put(&done, next, next);
+        PUSH(ordered, next);
+    }
+    all_packages = ordered;
+}
+
 Package *load_program(const char *file_or_folder) {
     Paths paths = source_paths(file_or_folder);
     module_folder = file_or_folder; // go.mod is looked for only if an import needs it
     Package *package = load("main", paths, false);
     exit_if_errors();
+    order_packages();
     return package;
 }
 
@@ -152,7 +188,7 @@ static Package *load_from_module(const char *path) {
     return paths.count > 0 ? load(path, paths, false) : NULL;
 }
 
-static void report_cycle(const Package *first, Span span) {
+static void report_import_cycle(const Package *first, Span span) {
     Text chain = {0};
     FOR_EACH(package, loading) {
         if (package == first || chain.count > 0)
@@ -200,8 +236,8 @@ Package *import_package(Package *importer, const char *path, Span span) {
     else if (strcmp(package->name, "main") == 0)
         error_at(span, "import \"%s\" is a program, not an importable package", path);
     else if (package->is_loading)
-        report_cycle(package, span);
+        report_import_cycle(package, span);
     else
-        return package;
+        return PUSH(importer->imports, package);
     return NULL;
 }

@@ -64,8 +64,8 @@ static bool has_only_comparable_types(Type *interface) {
 
 static bool comparable(Type *t, bool strictly) {
     t = underlying(t);
-    if (t->visiting)
-        return true; // an invalid recursive type, which is reported elsewhere
+    if (t->visiting || (t->is_known_comparable && !strictly))
+        return true; // the first is an invalid recursive type, which is reported elsewhere
     bool is = t->kind != TYPE_SLICE && t->kind != TYPE_MAP && t->kind != TYPE_FUNC &&
               t->kind != TYPE_UNTYPED_NIL && !(strictly && t->kind == TYPE_INTERFACE);
     t->visiting = true;
@@ -78,6 +78,7 @@ static bool comparable(Type *t, bool strictly) {
         is = has_only_comparable_types(constraint_of(t));
     }
     t->visiting = false;
+    t->is_known_comparable |= is && !t->is_open;
     return is;
 }
 
@@ -173,7 +174,10 @@ const char *why_not_satisfies(Type *t, Type *constraint) {
     if (why || kind_of(t) == TYPE_INVALID)
         return why;
     if (constraint->comparable && !is_comparable(t))
-        return "it is not comparable";
+        return "";
+    if (constraint->restricted && constraint->terms.count == 0 &&
+        !is_within_terms(t, constraint->terms))
+        return "empty type set";
     if (constraint->restricted && !is_within_terms(t, constraint->terms))
         return arena_printf("%s missing in %s", type_string(t),
                             type_string(interface_of((Fields){0}, constraint->terms, true, false)));

@@ -8,14 +8,20 @@
 #include <unistr.h>
 
 enum { MAX_SOURCE_MIB = 64, MAX_QUOTED = 80 };
+static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 
 Sources all_sources;
 
 static bool check_encoding(const Source *source) {
     const char *bad = (const char *)u8_check((const uint8_t *)source->text, source->size);
     const char *nul = memchr(source->text, '\0', source->size);
+    const char *mark = memmem(source->text, source->size, BYTE_ORDER_MARK, 3);
+    if (!bad && !nul && mark) {
+        Pos pos = source->base + (Pos)(mark - source->text);
+        error_at((Span){pos, pos}, "invalid BOM in the middle of the file");
+    }
     if (!bad && !nul)
-        return true;
+        return !mark;
     Pos pos = source->base + (Pos)((bad ? bad : nul) - source->text);
     error_at((Span){pos, pos}, bad ? "invalid UTF-8 encoding" : "invalid NUL character");
     error_hint("this file is not UTF-8 text; save it as UTF-8");
@@ -38,7 +44,7 @@ Source *source_read(const char *path) {
     char *text = arena_alloc(info.st_size + 1);
     size_t size = fread(text, 1, info.st_size, file);
     fclose(file);
-    if (strncmp(text, "\xEF\xBB\xBF", 3) == 0) { // a byte order mark
+    if (strncmp(text, BYTE_ORDER_MARK, 3) == 0) {
         text += 3;
         size -= 3;
     }

@@ -39,6 +39,7 @@ void error_at(Span span, const char *format, ...) __attribute__((format(printf, 
 void error_hint(const char *format, ...)
     __attribute__((format(printf, 1, 2))); // for the last error
 int error_count(void);
-void exit_if_errors(void); // prints them, and exits with 1
+void move_errors(int first, Span within, Span to); // from the error numbered `first` on
+void exit_if_errors(void);                         // prints them, and exits with 1
 
 #endif

@@ -229,6 +229,7 @@ struct Object {
 
     Types type_params; // of a generic function, type or alias, or a method's receiver
     int outer_params;  // a type in a generic function starts with that function's
+    int local_number;  // which of the package's local types this is, from 1
     Object *origin;    // of an instance of a generic function or method
     Types type_args;
     Type *receiver;  // of a method: T or *T
@@ -251,6 +252,8 @@ struct Package {
     Objects inits;     // its init functions
     Func *initialiser; // assigns the package's variables, in the order that the spec gives
     LIST(Scope *) file_scopes;
+    LIST(Package *) imports;
+    int local_types; // how many have been met
 };
 
 // Calls the visitors, either of which may be NULL, for each child that runs: not for types.

@@ -24,13 +24,20 @@ static void write_list(Writer *w, Types list, const char *separator, bool variad
     }
 }
 
-static void write_args(Writer *w, Types args) {
+// The first `outer` arguments are those of the function around a local type.
+static void write_args(Writer *w, Types args, int outer) {
     if (args.count == 0)
         return;
     bool was_in_args = w->in_args;
     w->in_args = true;
     put(w, "[");
-    write_list(w, args, w->style == FOR_MESSAGE ? ", " : ",", false);
+    FOR_EACH(arg, args) {
+        put(w, arg_index == 0            ? ""
+               : w->style == FOR_MESSAGE ? ", "
+               : arg_index == outer      ? ";"
+                                         : ",");
+        write_type(w, arg);
+    }
     put(w, "]");
     w->in_args = was_in_args;
 }
@@ -59,21 +66,19 @@ static void write_named(Writer *w, Type *t) {
         Place place = place_of(object->span.start);
         text_printf(&w->text, "·%s:%d:%d", basename(place.source->path), place.line, place.column);
     }
-    write_args(w, t->args);
+    write_args(w, t->args, object->outer_params);
+    if (w->style == FOR_REFLECT && w->in_args && object->local_number > 0)
+        text_printf(&w->text, "·%d", object->local_number);
 }
 
 static void write_field(Writer *w, Field field, bool is_method) {
-    if (w->style == FOR_LINKER || (w->style == FOR_REFLECT && is_method))
+    if (w->style == FOR_LINKER || (w->style == FOR_REFLECT && (is_method || w->in_args)))
         write_package(w, field.package);
     if (!field.embedded || w->style == FOR_LINKER)
         text_printf(&w->text, "%s%s", field.name, is_method ? "" : field.embedded ? "=" : " ");
     (is_method ? write_signature : write_type)(w, field.type);
-    if (!field.tag)
-        return;
-    put(w, " \"");
-    for (const char *p = field.tag; *p; p++)
-        text_printf(&w->text, "%s%c", *p == '"' || *p == '\\' ? "\\" : "", *p);
-    put(w, "\"");
+    if (field.tag)
+        text_printf(&w->text, " %s", field.tag);
 }
 
 static void write_members(Writer *w, Type *t) {
@@ -148,8 +153,16 @@ const char *styled_type(Type *t, TypeStyle style) {
 const char *styled_type_args(Types args, TypeStyle style) {
     Writer w = {.style = style};
     put(&w, "");
-    write_args(&w, args);
+    write_args(&w, args, 0);
     return w.text.at;
+}
+
+const char *kind_name(Type *t) {
+    static const char *const kinds[] = {"pointer", "slice", "array",  "map",
+                                        "chan",    "func",  "struct", "interface"};
+    t = underlying(t);
+    bool is_literal = t->kind >= TYPE_POINTER && t->kind <= TYPE_INTERFACE;
+    return is_literal ? kinds[t->kind - TYPE_POINTER] : type_string(t);
 }
 
 const char *type_string(Type *t) {

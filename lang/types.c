@@ -1,4 +1,5 @@
 // types.c: makes types, one object for each distinct type, and substitutes in them.
+#include <limits.h>
 #include <string.h>
 
 #include "lang/tree.h"
@@ -6,11 +7,27 @@
 // The words that tell one type from all others.
 typedef LIST(uintptr_t) Key;
 
+static void add_part(Type *t, const Type *part) {
+    t->is_open |= part->is_open;
+    t->depth = part->depth >= t->depth ? part->depth + 1 : t->depth;
+    if (__builtin_add_overflow(t->parts, part->parts + 1L, &t->parts))
+        t->parts = INT_MAX;
+}
+
+void limit_type(Type *t, Span span) {
+    enum { MAX_DEPTH = 1000, MAX_PARTS = 100000 };
+    if (t->depth <= MAX_DEPTH && t->parts <= MAX_PARTS)
+        return;
+    error_at(span, "type is too complex: the limits are %d levels and %d parts", MAX_DEPTH,
+             MAX_PARTS);
+    exit_if_errors();
+}
+
 static void key_types(Key *key, Type *t, Types list) {
     PUSH(*key, list.count);
     FOR_EACH(member, list) {
         PUSH(*key, (uintptr_t)member);
-        t->is_open |= member->is_open;
+        add_part(t, member);
     }
 }
 
@@ -21,11 +38,11 @@ static void key_members(Key *key, Type *t) {
         PUSH(*key, (uintptr_t)field.package + field.embedded);
         PUSH(*key, (uintptr_t)field.type);
         PUSH(*key, (uintptr_t)field.tag);
-        t->is_open |= field.type->is_open;
+        add_part(t, field.type);
     }
     FOR_EACH(term, t->terms) {
         PUSH(*key, (uintptr_t)term.type + term.tilde);
-        t->is_open |= term.type->is_open;
+        add_part(t, term.type);
     }
 }
 
@@ -43,12 +60,15 @@ static Type *unique(Type t) {
     } else if (t.kind == TYPE_NAMED) {
         PUSH(key, (uintptr_t)t.origin);
         key_types(&key, &t, t.args);
+        limit_type(&t, t.object->span);
     } else {
         if (t.elem->kind == TYPE_INVALID || (t.key && t.key->kind == TYPE_INVALID))
             return basic_type(TYPE_INVALID); // so that one mistake gives one error
         PUSH(key, (uintptr_t)t.elem + t.dir);
         PUSH(key, t.key ? (uintptr_t)t.key : (uintptr_t)t.length);
-        t.is_open = t.elem->is_open || (t.key && t.key->is_open);
+        add_part(&t, t.elem);
+        if (t.key)
+            add_part(&t, t.key);
     }
     const void *id = intern_key(key.at, key.count * sizeof *key.at);
     Type *found = map_get(&known, id);
@@ -191,6 +211,8 @@ Type *without_tags(Type *t) {
 }
 
 int compare_names(Name a, const Package *in_a, Name b, const Package *in_b) {
+    if (!in_a != !in_b)
+        return in_a ? 1 : -1; // exported names go first
     if (a != b)
         return strcmp(a, b);
     return in_a == in_b ? 0 : strcmp(in_a->path, in_b->path);

@@ -6,7 +6,7 @@
 #ifndef GOLET_LANG_TYPES_H
 #define GOLET_LANG_TYPES_H
 
-#include "lang/arena.h"
+#include "lang/source.h"
 
 typedef struct Type Type;
 typedef struct Object Object;
@@ -74,7 +74,7 @@ typedef struct {
     Name name;
     Package *package; // NULL if the name is exported
     Type *type;
-    Name tag;
+    Name tag; // in quotes
     bool embedded;
 } Field;
 typedef LIST(Field) Fields;
@@ -110,13 +110,18 @@ struct Type {
             Types args;       // an origin's are its own type parameters
         };
     };
-    bool is_open;  // it mentions a type parameter
-    bool visiting; // for walks that must notice a cycle
+    bool is_open;                        // it mentions a type parameter
+    bool visiting;                       // for walks that must notice a cycle
+    bool is_finite, is_known_comparable; // what such walks have found
+    int depth, parts;                    // of the type as it is written out
     struct Sizes *sizes;
     void *back_end;
 };
 
 // ---- Making types (types.c)
+
+// Aliases and generics can double a type again and again. Ends the process if t has gone too far.
+void limit_type(Type *t, Span span);
 
 Type *basic_type(TypeKind kind);
 Type *pointer_to(Type *elem);
@@ -158,7 +163,7 @@ Types possible_types(Type *t);
 Type *core_type(Type *t); // the one such type; the invalid type if there is no one
 bool term_includes(Term term, Type *t);
 
-// Each returns NULL if so, and otherwise the reason why not.
+// Each returns NULL if so, and otherwise the reason why not, or "" if that is plain.
 const char *why_not_implements(Type *t, Type *interface);
 const char *why_not_satisfies(Type *t, Type *constraint);
 
@@ -186,7 +191,7 @@ int field_index(Type *t, Name name, const Package *package); // -1 if absent
 
 // ---- Sizes, as Go has them on a 64-bit machine (sizes.c)
 
-#define MAX_TYPE_SIZE ((int64_t)1 << 48) // a larger size is reported as this one
+#define MAX_TYPE_SIZE ((int64_t)1 << 50) // a larger size is reported as this one
 int64_t size_of(Type *t);
 int64_t align_of(Type *t);
 int64_t offset_of(Type *t, int field);
@@ -202,5 +207,6 @@ typedef enum {
 const char *styled_type(Type *t, TypeStyle style);
 const char *styled_type_args(Types args, TypeStyle style); // "[int,string]", or ""
 const char *type_string(Type *t);                          // FOR_MESSAGE
+const char *kind_name(Type *t); // "slice", "struct" and so on, or the underlying basic type
 
 #endif

@@ -24,12 +24,12 @@ static Value length_of(Expr *e) {
     Expr *x = ARG(0);
     Type *t = underlying(x->type);
     bool is_len = e->builtin == BUILTIN_LEN;
-    if (t->kind == TYPE_ARRAY || t->kind == TYPE_POINTER)
-        return ir_int(t->kind == TYPE_ARRAY ? t->length : underlying(t->elem)->length);
     if (is_len && x->kind == EXPR_CONVERT && kind_of(x->x->type) == TYPE_STRING &&
         t->kind == TYPE_SLICE && size_of(t->elem) > 1)
         return call_rt("countRunes", lower_expr(x->x).part, 2)->part[0];
     Val v = lower_transient(x);
+    if (t->kind == TYPE_ARRAY || t->kind == TYPE_POINTER)
+        return ir_int(t->kind == TYPE_ARRAY ? t->length : underlying(t->elem)->length);
     if (t->kind == TYPE_MAP || t->kind == TYPE_CHAN)
         return header_count(v.part[0],
                             is_len ? offsetof(ChanHead, count) : offsetof(ChanHead, capacity),

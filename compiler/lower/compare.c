@@ -6,10 +6,11 @@
 static Value equal(Val x, Val y);
 
 static int64_t member_count(Type *t) {
-    return t->kind == TYPE_STRUCT ? t->fields.count : size_of(t) > 0 ? t->length : 0;
+    return size_of(t) == 0 ? 0 : t->kind == TYPE_STRUCT ? t->fields.count : t->length;
 }
 
-static bool is_blank_member(Type *t, int64_t i) {
+bool is_blank_member(Type *t, int64_t i) {
+    t = underlying(t);
     return t->kind == TYPE_STRUCT && strcmp(t->fields.at[i].name, "_") == 0;
 }
 

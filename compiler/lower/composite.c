@@ -23,7 +23,9 @@ void build_composite(Slot zeroed, Expr *e) {
     if (e->list.count > MANY_ELEMENTS && is_all_constant(&whole) && is_static(&whole))
         return store(zeroed, load(slot_at(zeroed.type, static_data(static_value(&whole), true))));
     FOR_EACH(pair, e->list) {
-        if (is_nested_value(pair->y))
+        if (is_blank_member(zeroed.type, pair->index))
+            lower_expr(pair->y);
+        else if (is_nested_value(pair->y))
             build_composite(member_slot(zeroed, pair->index), pair->y);
         else
             store(member_slot(zeroed, pair->index), lower_expr(pair->y));

@@ -14,6 +14,8 @@ static Value add_merged(const char *name, LLVMTypeRef type, bool is_constant) {
 
 // ---- Layouts
 
+#define MAX_SIZE_WITH_POINTERS ((int64_t)1 << 32) // since a layout has a bit for each word
+
 static void mark_pointers(Type *t, int64_t offset, uint8_t *mask, int64_t *words) {
     t = underlying(t);
     if (!has_pointers(t))
@@ -37,6 +39,8 @@ Value layout_of(Type *t) {
     int64_t size = size_of(t), words = 0;
     if (size == 0)
         return ir_null();
+    if (has_pointers(t) && size > MAX_SIZE_WITH_POINTERS)
+        fail("type %s is too large: a struct with pointers may take up to 4 GiB", type_string(t));
     uint8_t *mask = arena_alloc(has_pointers(t) ? size / WORD_SIZE / 8 + 1 : 0);
     mark_pointers(t, 0, mask, &words);
     Text name = {0};
@@ -100,6 +104,8 @@ Value itab_of(Type *t, Type *interface) {
 
 bool is_plain(Type *t) {
     t = underlying(t);
+    if (size_of(t) == 0)
+        return is_comparable(t);
     if (t->kind == TYPE_ARRAY)
         return is_plain(t->elem);
     if (t->kind != TYPE_STRUCT)

@@ -205,6 +205,7 @@ Value descriptor_of(Type *t);
 void fill_descriptor(Type *t);
 Value itab_of(Type *t, Type *interface); // the descriptor, if the interface has no methods
 Value layout_of(Type *t);                // nil for a type of size 0
+bool is_blank_member(Type *t, int64_t i);
 bool is_plain(Type *t);
 Value global_address(Object *variable);
 Val constant_value(Type *t, const Const *value);

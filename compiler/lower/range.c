@@ -47,14 +47,15 @@ static void count_up(Stmt *s, Val limit, Type *elem, Value base) {
     end_loop(s, test);
 }
 
-// The array itself is evaluated, and copied, only if its elements are wanted.
+// An array is copied only if its elements are wanted.
 static void range_over_array(Stmt *s, Type *t) {
     Type *array = t->kind == TYPE_POINTER ? underlying(t->elem) : t;
+    Val x = lower_expr(s->x);
     Value base = NULL;
     if (wants(s, 1) && t == array) {
-        base = spill(owned(lower_expr(s->x))).address;
+        base = spill(owned(x)).address;
     } else if (wants(s, 1)) {
-        base = lower_expr(s->x).part[0];
+        base = x.part[0];
         if (array->length > 0)
             check_not_nil(base);
     }

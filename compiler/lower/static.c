@@ -111,7 +111,7 @@ static Value static_members(const Expr *e, Type *t) {
     int64_t count = t->kind == TYPE_ARRAY ? t->length : LLVMCountStructElementTypes(type);
     Value *members = arena_alloc(count * sizeof *members);
     FOR_EACH(pair, e->list)
-        members[pair->index] = static_value(pair->y);
+        members[pair->index] = is_blank_member(t, pair->index) ? NULL : static_value(pair->y);
     for (int64_t i = 0; i < count; i++) {
         if (!members[i])
             members[i] = LLVMConstNull(t->kind == TYPE_ARRAY ? memory_type(t->elem)

@@ -32,12 +32,6 @@ static bool set_operand_types(Expr *e, Type *t) {
         return false;
     if (e->kind == EXPR_UNARY)
         return set_type(e->x, t);
-    if (e->kind == EXPR_BUILTIN) { // min or max
-        FOR_EACH(arg, e->list) {
-            if (!set_type(arg, t))
-                return false;
-        }
-    }
     if (e->kind != EXPR_BINARY || op_is_comparison(e->op))
         return true;
     if (op_is_shift(e->op))
@@ -90,6 +84,26 @@ bool is_assignable(Type *from, Type *to) {
     return one_is_unnamed && types.count > 0;
 }
 
+// The untyped left operand of a shift that is not constant, if e has one.
+static Expr *shifted_operand(Expr *e) {
+    if (is_constant(e) || !type_is(e->type, IS_NUMERIC) || !type_is(e->type, IS_UNTYPED) || !e->x)
+        return NULL;
+    if (e->kind == EXPR_BINARY && op_is_shift(e->op))
+        return e->x;
+    Expr *left = shifted_operand(e->x);
+    return left || !e->y ? left : shifted_operand(e->y);
+}
+
+bool report_shifted_operand(Expr *e, Type *t) {
+    Expr *x = shifted_operand(e);
+    t = is_interface(t) ? default_type(e->type) : t;
+    if (!x || !type_is(t, IS_FLOAT | IS_STRING))
+        return false;
+    operand_error(e, x->span, "invalid operation: shifted operand %s (type %s) must be integer",
+                  span_text(x->span), type_string(t));
+    return true;
+}
+
 static const char *why_not_assignable(const Expr *e, Type *t) {
     if (is_constant(e) && type_is(e->type, IS_UNTYPED) && type_is(e->type, IS_NUMERIC) &&
         type_is(t, IS_NUMERIC))
@@ -105,8 +119,9 @@ static const char *why_not_assignable(const Expr *e, Type *t) {
 bool assign_to(Checker *c, Expr *e, Type *t, const char *context) {
     if (e->mode == MODE_INVALID || (t && kind_of(t) == TYPE_INVALID))
         return false;
-    if (is_generic_func(e) &&
-        !infer_call(c, NULL, types_of(t ? t : any_type()), exprs_of(e), e->span))
+    bool can_infer = is_generic_func(e) && t && kind_of(t) == TYPE_FUNC;
+    if (can_infer ? !infer_call(c, NULL, types_of(t), exprs_of(e), e->span)
+                  : !must_be_instance(c, e))
         return invalid(e);
     if (!t && e->type->kind == TYPE_UNTYPED_NIL)
         return operand_error(e, e->span, "use of untyped nil in %s", context);
@@ -115,6 +130,8 @@ bool assign_to(Checker *c, Expr *e, Type *t, const char *context) {
         wrap_conversion(e, t);
         return true;
     }
+    if (report_shifted_operand(e, t))
+        return false;
     error_at(e->span, "cannot use %s as %s value in %s%s", operand_string(e), type_string(t),
              context, why_not_assignable(e, t));
     if (!type_is(e->type, IS_UNTYPED))

@@ -36,7 +36,8 @@ static bool is_byte_slice(Type *t) {
 static void check_append(Checker *c, Expr *e) {
     Type *t = core_type(ARG(0)->type);
     if (t->kind != TYPE_SLICE)
-        return bad_argument(ARG(0), "is not a slice");
+        return error_at(ARG(0)->span, "invalid append: argument must be a slice; have %s",
+                        operand_string(ARG(0)));
     if (e->has_dots && e->list.count != 2)
         return error_at(e->span, "%s arguments in call to append",
                         e->list.count < 2 ? "not enough" : "too many");
@@ -89,11 +90,14 @@ static void check_copy(Expr *e) {
     if (is_byte_slice(to) && is_bytes(ARG(1)->type))
         settle(ARG(1));
     else if (to->kind != TYPE_SLICE || from->kind != TYPE_SLICE)
-        return bad_argument(ARG(to->kind == TYPE_SLICE),
-                            "is not a slice; copy expects slice arguments");
+        return error_at(ARG(to->kind == TYPE_SLICE)->span,
+                        "invalid copy: argument must be a slice; have %s",
+                        operand_string(ARG(to->kind == TYPE_SLICE)));
     else if (to != from)
-        return bad_argument(
-            ARG(0), arena_printf("and %s have different element types", operand_string(ARG(1))));
+        return error_at(ARG(0)->span,
+                        "invalid copy: arguments %s and %s have different element types %s and %s",
+                        operand_string(ARG(0)), operand_string(ARG(1)), type_string(to->elem),
+                        type_string(from->elem));
     yields(e, MODE_VALUE, INT);
 }
 
@@ -116,7 +120,7 @@ static void check_make(Checker *c, Expr *e) {
         return;
     if (kind != TYPE_SLICE && kind != TYPE_MAP && kind != TYPE_CHAN)
         return error_at(ARG(0)->span,
-                        "invalid argument: cannot make %s; type must be slice, map, or channel",
+                        "invalid argument: cannot make %s: type must be slice, map, or channel",
                         span_text(ARG(0)->span));
     int least = kind == TYPE_SLICE ? 2 : 1;
     if (e->list.count < least || e->list.count > least + 1)
@@ -156,6 +160,10 @@ static void check_min_max(Expr *e) {
         else if (best && (arg_index == 0 || const_compare(e->builtin == BUILTIN_MIN ? OP_LT : OP_GT,
                                                           arg->value, best)))
             best = arg->value;
+    }
+    FOR_EACH(arg, e->list) {
+        if (!best && !settle(arg))
+            return;
     }
     e->value = best;
     yields(e, best ? MODE_CONSTANT : MODE_VALUE, typed->type);
@@ -246,9 +254,12 @@ void check_builtin(Checker *outer, Expr *e) {
     if (builtin != BUILTIN_MAKE && builtin != BUILTIN_NEW) {
         e->list = check_values(&c, e->list);
         FOR_EACH(arg, e->list) {
-            if (arg->mode == MODE_INVALID)
+            if (!must_be_instance(&c, arg))
                 return;
         }
+        if (e->has_dots && LAST(e->list)->kind == EXPR_RESULT)
+            return error_at(e->span, "cannot use ... with %d-valued %s", e->list.count,
+                            span_text(LAST(e->list)->span));
     }
     bool too_few = e->list.count < counts[builtin].least;
     if (too_few || (counts[builtin].most >= 0 && e->list.count > counts[builtin].most))

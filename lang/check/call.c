@@ -48,7 +48,8 @@ static bool has_right_count(Expr *e, Type *signature) {
     if (e->has_dots && !signature->variadic)
         error_at(e->span, "cannot use ... in call to non-variadic %s", span_text(e->x->span));
     else if (e->has_dots && LAST(e->list)->kind == EXPR_RESULT)
-        error_at(e->span, "cannot use ... with multi-valued %s", span_text(LAST(e->list)->span));
+        error_at(e->span, "cannot use ... with %d-valued %s", e->list.count,
+                 span_text(LAST(e->list)->span));
     else if (e->list.count < fixed || (e->list.count > fixed && !packs))
         report_count(e, signature, e->list.count > fixed);
     else
@@ -103,8 +104,8 @@ void check_call(Checker *c, Expr *e) {
     if (!must_be_value(e->x))
         return;
     if (core_type(e->x->type)->kind != TYPE_FUNC)
-        return error_at(e->span, "invalid operation: cannot call non-function %s",
-                        operand_string(e->x));
+        return error_at(e->span, "invalid operation: cannot call %s: %s is not a function",
+                        operand_string(e->x), type_string(e->x->type));
     if (!check_arguments(c, e, core_type(e->x->type)))
         return;
     Types results = core_type(e->x->type)->results;

@@ -39,7 +39,7 @@ void hint_missing_member(Type *t, Name name);
 void hint_missing_export(const Package *package, Name name);
 void hint_mismatch(Type *have, Type *want);
 
-// ---- Declarations (collect.c, declaration.c, init_order.c)
+// ---- Declarations (collect.c, declaration.c, cycles.c, init_order.c)
 
 Package *import_package(Package *importer, const char *path, Span span); // NULL after an error
 void collect_declarations(Package *package, FileSyntax *files, int count);
@@ -50,6 +50,12 @@ void check_const_counts(const Stmt *spec);
 void check_local_type(Checker *c, Stmt *spec);
 void check_signature(Checker *c, Func *func);
 void order_initialisation(Package *package);
+
+void enter_declaration(Object *object);
+void leave_declaration(void);
+bool is_needed_by_value(const Object *type); // since it was entered
+void report_cycle_from(const Object *entered);
+void report_cycle(Objects cycle, int first);
 
 // ---- Types (type_expr.c, interface.c, later.c)
 
@@ -75,7 +81,8 @@ Rule must_be_map_key, must_be_value_type, must_be_embeddable, must_be_finite, mu
 
 void check_any(Checker *c, Expr *e, Type *hint); // also a type, a tuple or a generic function
 bool check_value(Checker *c, Expr *e);
-bool must_be_value(Expr *e); // one value, which may be a generic function
+bool must_be_value(Expr *e);                // one value, which may be a generic function
+bool must_be_instance(Checker *c, Expr *e); // and not a generic function
 bool invalid(Expr *e);
 bool operand_error(Expr *e, Span span, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
@@ -108,6 +115,7 @@ bool set_type(Expr *e, Type *t); // of an untyped value; false, in silence, if i
 bool settle(Expr *e);            // gives an untyped value its default type
 bool is_assignable(Type *from, Type *to);
 bool assign_to(Checker *c, Expr *e, Type *t, const char *context); // t NULL: its default type
+bool report_shifted_operand(Expr *e, Type *t); // true if that is why e cannot be a t
 void wrap_conversion(Expr *e, Type *t);
 void check_conversion(Checker *c, Expr *e);
 

@@ -143,7 +143,10 @@ void collect_declarations(Package *package, FileSyntax *files, int count) {
         FOR_EACH(file, package->file_scopes) {
             Object *imported = map_get(&file->names, object->name);
             if (imported) {
-                error_at(object->span, "%s already declared through an import", object->name);
+                error_at(object->span, "%s already declared through %simport of package %s",
+                         object->name, imported->kind == OBJECT_PACKAGE ? "" : "dot-",
+                         imported->kind == OBJECT_PACKAGE ? imported->name
+                                                          : imported->package->name);
                 imported->is_used = true;
             }
         }

@@ -14,7 +14,7 @@ static void check_element(Checker *c, Expr *e, Type *t, bool may_elide, const ch
     Type *core = core_type(t);
     bool is_pointer = may_elide && e->kind == EXPR_COMPOSITE && !e->x && core->kind == TYPE_POINTER;
     check_any(c, e, !may_elide ? NULL : is_pointer ? core->elem : t);
-    if (!must_be_value(e))
+    if (!must_be_value(e) || !must_be_instance(c, e))
         return;
     if (is_pointer) {
         wrap_conversion(e, pointer_to(e->type));
@@ -88,6 +88,10 @@ static int64_t check_indexed_literal(Checker *c, Expr *e, Type *elem, int64_t li
         } else if (index == limit) {
             error_at(pair->span, "index %ld is out of bounds (>= %ld)", index, limit);
         }
+        if (index == INT64_MAX) {
+            error_at(pair->span, "index %ld is too large", index);
+            index = 0;
+        }
         if (is_placed && map_get(&seen, (void *)(index + 1)))
             error_at(pair->span, "duplicate index %ld in array or slice literal", index);
         map_put(&seen, (void *)(index + 1), is_placed ? pair : NULL);
@@ -100,7 +104,7 @@ static int64_t check_indexed_literal(Checker *c, Expr *e, Type *elem, int64_t li
 }
 
 bool is_repeated_constant(Map *seen, const Expr *e) {
-    while (e->kind == EXPR_CONVERT && is_interface(e->type))
+    if (e->kind == EXPR_CONVERT && e->span.start == e->x->span.start) // an implied conversion
         e = e->x;
     if (!is_constant(e))
         return false;
@@ -131,7 +135,7 @@ void check_composite(Checker *c, Expr *e, Type *hint) {
         return yields(e, MODE_VALUE, array_of(elem, check_indexed_literal(c, e, elem, -1)));
     }
     if (!syntax && !hint)
-        return error_at(e->span, "invalid composite literal type: missing type");
+        return error_at(e->span, "missing type in composite literal");
     yields(e, MODE_VALUE, syntax ? check_type(c, syntax) : hint);
     e->x = NULL;
     Type *t = core_type(e->type);

@@ -69,9 +69,9 @@ static bool convert(Expr *e) {
         return is_convertible(x->type, t);
     if (set_type(x, t))
         return true;
-    bool is_number = type_is(x->type, IS_NUMERIC) && type_is(t, IS_NUMERIC);
-    return !is_number && x->kind != EXPR_NIL && set_type(x, default_type(x->type)) &&
-           is_convertible(x->type, t);
+    if (!is_constant(x) || (type_is(x->type, IS_NUMERIC) && type_is(t, IS_NUMERIC)))
+        return false;
+    return is_convertible(default_type(x->type), t) && set_type(x, default_type(x->type));
 }
 
 void check_conversion(Checker *c, Expr *e) {
@@ -90,7 +90,9 @@ void check_conversion(Checker *c, Expr *e) {
     yields(e, MODE_VALUE, t);
     if (e->mode == MODE_INVALID || convert(e))
         return;
-    if (is_constant(x) && const_is_integer(x->value) && type_is(t, IS_INTEGER))
+    if (report_shifted_operand(x, t))
+        invalid(e);
+    else if (is_constant(x) && const_is_integer(x->value) && type_is(t, IS_INTEGER))
         operand_error(e, x->span, "constant %s overflows %s", const_text(x->value), type_string(t));
     else
         operand_error(e, x->span, "cannot convert %s to type %s", operand_string(x),

@@ -26,7 +26,8 @@ Expr *copy_syntax(const Expr *e) {
 
 void check_const_counts(const Stmt *spec) {
     if (spec->lhs.count > spec->rhs.count)
-        error_at(spec->lhs.at[spec->rhs.count]->span, "missing init expr for const declaration");
+        error_at(spec->lhs.at[spec->rhs.count]->span, "missing init expr for %s",
+                 spec->lhs.at[spec->rhs.count]->name);
     else if (spec->lhs.count < spec->rhs.count)
         error_at(spec->span, "extra init expr");
 }
@@ -34,17 +35,18 @@ void check_const_counts(const Stmt *spec) {
 void check_const_spec(Checker *outer, Object *constant, Stmt *spec, int index) {
     Checker c = *outer;
     c.iota = const_int(spec->iota);
+    int errors_before = error_count();
     Type *type = spec->x ? check_type(&c, copy_syntax(spec->x)) : NULL;
     Expr *value = index < spec->rhs.count ? copy_syntax(spec->rhs.at[index]) : NULL;
     bool is_valid = value && check_value(&c, value) && type != INVALID;
-    if (is_valid && value->span.start < spec->span.start)
-        value->span = constant->span; // inherited, so the mistake shows on this line
-    if (is_valid && type && !type_is(type, IS_CONSTANT))
+    if (is_valid && type && (!type_is(type, IS_CONSTANT) || type->kind == TYPE_PARAM))
         is_valid =
             operand_error(value, spec->x->span, "invalid constant type %s", type_string(type));
     if (is_valid && !is_constant(value))
         is_valid = operand_error(value, value->span, "%s is not constant", operand_string(value));
     is_valid = is_valid && (!type || assign_to(&c, value, type, "constant declaration"));
+    if (value && value->span.start < spec->span.start) // inherited from a line above
+        move_errors(errors_before, value->span, constant->span);
     constant->type = is_valid && is_constant(value) ? value->type : INVALID;
     constant->value = is_valid ? value->value : const_int(0);
 }
@@ -68,14 +70,16 @@ static void resolve_type_name(Checker *c, Object *object) {
 void resolve_underlying(Type *named) {
     Object *object = named->object;
     if (named->visiting) {
-        error_at(object->span, "invalid recursive type %s", object->name);
+        report_cycle_from(object);
         named->underlying = INVALID;
         return;
     }
     Checker c = checker_for(object);
+    enter_declaration(object);
     named->visiting = true;
     Type *t = underlying(check_type_or_constraint(&c, object->declaration->x));
     named->visiting = false;
+    leave_declaration();
     if (t->kind == TYPE_PARAM) {
         error_at(object->declaration->x->span,
                  "cannot use a type parameter as RHS in type declaration");
@@ -91,6 +95,7 @@ void check_local_type(Checker *c, Stmt *spec) {
     FOR_EACH(param, c->type_params)
         PUSH(object->type_params, param);
     object->outer_params = c->type_params.count;
+    object->local_number = spec->is_alias ? 0 : ++c->package->local_types;
     declare(c->scope, object);
     underlying(object_type(object)); // now, before the scope gains more names
 }
@@ -200,24 +205,29 @@ Type *object_type(Object *object) {
         return object->type;
     if (!object->is_resolving) {
         object->is_resolving = true;
+        enter_declaration(object);
         resolve(object);
+        leave_declaration();
     }
     if (!object->type) {
-        error_at(object->span,
-                 object->kind == OBJECT_TYPE ? "invalid recursive type %s"
-                                             : "initialization cycle: %s refers to itself",
-                 object->name);
+        report_cycle_from(object);
         object->type = INVALID;
     }
     return object->type;
 }
 
 Object *instance_of_func(Object *generic, Types args) {
+    enum { MAX_INSTANCES = 50000 };
     static Map known;
     const void *key = intern_key((void *[]){generic, tuple_of(args)}, 2 * sizeof(void *));
     Object *instance = map_get(&known, key);
     if (instance)
         return instance;
+    limit_type(tuple_of(args), generic->span);
+    if (known.count == MAX_INSTANCES) {
+        error_at(generic->span, "generic functions have more than %d instances", MAX_INSTANCES);
+        exit_if_errors();
+    }
     instance = NEW(Object, OBJECT_FUNC, generic->name, generic->span, generic->package,
                    substitute(generic->type, generic->type_params, args), .is_global = true,
                    .func = generic->func, .origin = generic, .type_args = args);
@@ -273,6 +283,22 @@ static void report_unused_imports(const Scope *file) {
     }
 }
 
+// Machine code reaches a global with a 32-bit offset.
+static void limit_globals(const Package *package) {
+    enum { MAX_TOTAL = 2000000000 };
+    static int64_t total;
+    FOR_EACH(object, package->objects) {
+        if (object->kind != OBJECT_VAR || strcmp(object->name, "_") == 0 || error_count() > 0)
+            continue;
+        total += size_of(object->type);
+        if (total <= MAX_TOTAL)
+            continue;
+        error_at(object->span, "%s: symbol too large (globals take %ld bytes > %d bytes)",
+                 object->name, total, MAX_TOTAL);
+        error_hint("allocate it with make or new");
+    }
+}
+
 void check_package(Package *package) {
     // Defined types go first, so that a cycle is reported at one of them and not at an alias.
     FOR_EACH(object, package->objects) {
@@ -292,6 +318,7 @@ void check_package(Package *package) {
     run_later_checks();
     check_instantiation_cycles();
     order_initialisation(package);
+    limit_globals(package);
     FOR_EACH(file, package->file_scopes)
         report_unused_imports(file);
     if (strcmp(package->name, "main") == 0 && !package_member(package, "main") &&

@@ -1,4 +1,6 @@
 // expr.c: Spec, "Expressions": operands, and the way to each other kind of expression.
+#include <string.h>
+
 #include "lang/check/checker.h"
 
 void yields(Expr *e, Mode mode, Type *type) {
@@ -30,19 +32,29 @@ bool is_generic_func(const Expr *e) {
            e->object->type_params.count > 0;
 }
 
+static const char *described_type(Type *t) {
+    if (t->kind == TYPE_PARAM && t->underlying)
+        return arena_printf("type %s constrained by %s", type_string(t),
+                            type_string(t->underlying));
+    if (t->kind == TYPE_NAMED)
+        return arena_printf("%s type %s", kind_name(t), type_string(t));
+    return arena_printf("%stype %s", t == any_type() ? "interface " : "", type_string(t));
+}
+
 const char *operand_string(const Expr *e) {
     static const char *const modes[] = {
         "invalid", "no value", "built-in", "type", "constant", "variable", "map index expression",
         "value"};
-    const char *text = span_text(e->span), *mode = modes[e->mode], *type = type_string(e->type);
+    const char *text = span_text(e->span), *mode = modes[e->mode];
     if (e->kind == EXPR_NIL)
         return "nil";
     if (e->mode < MODE_CONSTANT)
         return arena_printf("%s (%s)", text, mode);
-    if (is_constant(e) && e->kind != EXPR_LITERAL)
+    if (is_constant(e) && strcmp(const_text(e->value), text) != 0)
         mode = arena_printf("constant %s", const_text(e->value));
-    return type_is(e->type, IS_UNTYPED) ? arena_printf("%s (%s %s)", text, type, mode)
-                                        : arena_printf("%s (%s of type %s)", text, mode, type);
+    return type_is(e->type, IS_UNTYPED)
+               ? arena_printf("%s (%s %s)", text, type_string(e->type), mode)
+               : arena_printf("%s (%s of %s)", text, mode, described_type(e->type));
 }
 
 void check_object_use(Checker *c, Expr *e, Object *object) {
@@ -59,7 +71,11 @@ void check_object_use(Checker *c, Expr *e, Object *object) {
     } else if (object->kind == OBJECT_NIL) {
         e->kind = EXPR_NIL;
     } else if (object->kind == OBJECT_PACKAGE && object->imported) {
-        operand_error(e, e->span, "use of package %s without selector", object->name);
+        operand_error(e, e->span, "use of package %s not in selector", object->name);
+    } else if (object->kind == OBJECT_TYPE && e->type->kind == TYPE_NAMED && e->type->visiting &&
+               !c->func && is_needed_by_value(e->type->object)) {
+        report_cycle_from(e->type->object);
+        invalid(e);
     } else if (object->kind == OBJECT_CONST && e->mode != MODE_INVALID) {
         e->value = object->value ? object->value : c->iota;
         if (!e->value)
@@ -100,7 +116,7 @@ static void check_func_literal(Checker *c, Expr *e) {
 }
 
 const char *why_impossible(Type *interface, Type *t) {
-    return is_interface(t) || t->is_open ? NULL : why_not_implements(t, interface);
+    return is_interface(t) || t->kind == TYPE_PARAM ? NULL : why_not_implements(t, interface);
 }
 
 // Spec, "Type assertions".
@@ -204,11 +220,21 @@ static void check_kind(Checker *c, Expr *e, Type *hint) {
 }
 
 void check_any(Checker *c, Expr *e, Type *hint) {
+    enum { MAX_DEPTH = 100000 }; // with the declarations that are checked on demand
+    static int depth;
     e->is_checked = true;
     if (e->kind == EXPR_LITERAL)
         return yields(e, MODE_CONSTANT, e->type);
+    if (++depth == MAX_DEPTH) {
+        error_at(e->span, "expressions depend on each other more than %d deep", MAX_DEPTH);
+        exit_if_errors();
+    }
     invalid(e);
     check_kind(c, e, hint);
+    depth--;
+    limit_type(e->type, e->span);
+    if (e->parenthesized)
+        must_be_instance(c, e);
     if (e->mode == MODE_INVALID) {
         e->value = NULL;
         use_names(c, e);
@@ -228,8 +254,16 @@ bool must_be_value(Expr *e) {
     return e->mode != MODE_INVALID;
 }
 
+bool must_be_instance(Checker *c, Expr *e) {
+    if (!is_generic_func(e))
+        return e->mode != MODE_INVALID;
+    if (e->list.count == 0)
+        return operand_error(e, e->span, "cannot use generic function %s without instantiation",
+                             span_text(e->span));
+    return infer_call(c, e, (Types){0}, (Exprs){0}, e->span);
+}
+
 bool check_value(Checker *c, Expr *e) {
     check_any(c, e, NULL);
-    return must_be_value(e) &&
-           (!is_generic_func(e) || infer_call(c, e, (Types){0}, (Exprs){0}, e->span));
+    return must_be_value(e) && must_be_instance(c, e);
 }

@@ -59,8 +59,9 @@ static void check_goto(Stmt *s, const Label *label, const Nest *nest) {
     for (int i = nest->at + 1; i < label->at; i++) {
         const Stmt *declaration = variable_declaration(label->owner->body.at[i]);
         if (declaration)
-            return error_at(s->label->span, "goto %s jumps over variable declaration at line %d",
-                            s->label->name, place_of(declaration->span.start).line);
+            return error_at(s->label->span, "goto %s jumps over declaration of %s at %s",
+                            s->label->name, span_text(declaration->lhs.at[0]->span),
+                            place_string(declaration->span.start));
     }
 }
 

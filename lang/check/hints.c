@@ -5,7 +5,7 @@
 
 #include "lang/check/checker.h"
 
-enum { MAX_COMPARED = 40, EDIT = 2, CASE_CHANGE = 1 };
+enum { MAX_COMPARED = 40, MAX_GUESSES = 50, EDIT = 2, CASE_CHANGE = 1 };
 
 static int least(int a, int b) {
     return a < b ? a : b;
@@ -67,6 +67,8 @@ static const char *library_path_for(Name name) {
 }
 
 void hint_undefined(const Checker *c, Name name) {
+    if (error_count() > MAX_GUESSES)
+        return;
     if (strstr(" complex complex64 complex128 real imag ", arena_printf(" %s ", name)))
         return error_hint("Golet leaves out complex numbers");
     const char *path = library_path_for(name);

@@ -31,8 +31,8 @@ static void apply_type_args(Checker *c, Expr *e) {
             return;
     }
     if (e->list.count > generic->type_params.count || e->x->list.count > 0)
-        return error_at(LAST(e->list)->span, "got %d type arguments but %s has %d type parameters",
-                        e->list.count, generic->name, generic->type_params.count);
+        return error_at(LAST(e->list)->span, "got %d type arguments but want %d", e->list.count,
+                        generic->type_params.count);
     e->kind = EXPR_NAME;
     e->name = generic->name;
     e->object = generic;
@@ -92,7 +92,7 @@ void check_index(Checker *c, Expr *e) {
         return;
     Indexed result = common_indexing(e->x);
     if (!result.elem)
-        return error_at(e->x->span, "invalid operation: cannot index %s", operand_string(e->x));
+        return error_at(e->x->span, "cannot index %s", operand_string(e->x));
     if (e->list.count > 1)
         return error_at(e->list.at[1]->span, "invalid operation: more than one index");
     settle(e->x);
@@ -115,7 +115,7 @@ bool is_bytes(Type *t) {
 }
 
 void check_slice(Checker *c, Expr *e) {
-    if (!check_value(c, e->x) || !settle(e->x))
+    if (!check_value(c, e->x) || (is_constant(e->x) && !settle(e->x)))
         return;
     Expr *x = e->x;
     Type *t = core_type(x->type);
@@ -127,8 +127,7 @@ void check_slice(Checker *c, Expr *e) {
     if (t->kind == TYPE_STRING && e->list.count == 3)
         return error_at(e->span, "invalid operation: 3-index slice of string");
     if (t->kind == TYPE_ARRAY && x->mode != MODE_VARIABLE)
-        return error_at(x->span, "invalid operation: %s (slice of unaddressable value)",
-                        span_text(e->span));
+        return error_at(x->span, "cannot slice unaddressable value %s", operand_string(x));
 
     int64_t highest = 0;
     FOR_EACH(bound, e->list) {

@@ -8,6 +8,7 @@ typedef struct {
     Types params, found; // found is NULL where nothing is known yet
     int *group;          // unknowns that must be equal share a number
     int depth;
+    const char *context; // how an error starts
 } Unknowns;
 
 typedef enum { EXACTLY, AS_ASSIGNED /* loosely, at the top only */, LOOSELY } Strictness;
@@ -40,6 +41,10 @@ static bool unify_unknown(Unknowns *u, int i, Type *y, Strictness how) {
     }
     y = j >= 0 ? u->found.at[j] : y;
     if (known && (!unify(u, known, y, how) || is_interface(known) != is_interface(y)))
+        return false;
+    if (known && known != y && is_interface(y) && // neither may be just a part of the other
+        ((known->kind == TYPE_NAMED && y->kind == TYPE_NAMED && known->origin != y->origin) ||
+         underlying(known)->fields.count != underlying(y)->fields.count))
         return false;
     // Of two types that fit, the answer is the named one, or the channel with a direction.
     if (!known || (how != EXACTLY && known->kind != TYPE_NAMED &&
@@ -143,8 +148,8 @@ static bool apply_constraint(Unknowns *u, int i, Span span) {
         solve(u, i, constraint->terms.at[0].type);
     if (core != INVALID && known && has_unknowns(u, core) &&
         !unify(u, core, core_type(known), LOOSELY)) {
-        error_at(span, "%s (type %s) does not satisfy %s", type_string(param), type_string(known),
-                 type_string(constraint));
+        error_at(span, "%s%s (type %s) does not satisfy %s", u->context, type_string(param),
+                 type_string(known), type_string(constraint));
         return false;
     }
     if (known) // a mismatch here is reported, in better words, once the arguments are known
@@ -161,8 +166,8 @@ static bool apply_constants(Unknowns *u, Types params, Exprs args) {
             continue;
         if (widest[i] && widest[i] != arg->type &&
             !(type_is(widest[i], IS_NUMERIC) && type_is(arg->type, IS_NUMERIC)))
-            return operand_error(arg, arg->span, "mismatched types %s and %s (cannot infer %s)",
-                                 type_string(widest[i]), type_string(arg->type),
+            return operand_error(arg, arg->span, "%smismatched types %s and %s (cannot infer %s)",
+                                 u->context, type_string(widest[i]), type_string(arg->type),
                                  type_string(u->params.at[i]));
         if (!widest[i] || arg->type->kind > widest[i]->kind)
             widest[i] = arg->type;
@@ -174,6 +179,15 @@ static bool apply_constants(Unknowns *u, Types params, Exprs args) {
     return true;
 }
 
+static bool report_mismatch(const Unknowns *u, Expr *arg, Type *t, Type *param) {
+    Type *inferred = substitute(param, u->params, u->found);
+    return operand_error(
+        arg, arg->span, "%stype %s of %s does not match %s%s", u->context, type_string(t),
+        span_text(arg->span),
+        inferred == param ? "" : arena_printf("inferred type %s for ", type_string(inferred)),
+        type_string(param));
+}
+
 static bool solve_all(Unknowns *u, Types params, Types given, Exprs args, Span span) {
     u->group = arena_alloc(u->params.count * sizeof *u->group);
     for (int i = 0; i < u->params.count; i++)
@@ -183,9 +197,7 @@ static bool solve_all(Unknowns *u, Types params, Types given, Exprs args, Span s
         Type *param = written.at[arg_index], *t = given.at[arg_index];
         if (!type_is(t, IS_UNTYPED) && (has_unknowns(u, param) || has_unknowns(u, t)) &&
             !unify(u, param, t, AS_ASSIGNED))
-            return operand_error(arg, arg->span, "type %s of %s does not match inferred type %s",
-                                 type_string(t), span_text(arg->span),
-                                 type_string(substitute(param, u->params, u->found)));
+            return report_mismatch(u, arg, t, param);
     }
     for (int step = 0; step < u->params.count * u->params.count; step++) {
         if (!apply_constraint(u, step % u->params.count, span))
@@ -197,8 +209,7 @@ static bool solve_all(Unknowns *u, Types params, Types given, Exprs args, Span s
         for (int round = 0; t && round < u->params.count; round++)
             t = u->found.at[t_index] = substitute(t, u->params, u->found);
         if (!t || has_unknowns(u, t)) {
-            error_at(span, "in %s, cannot infer %s", span_text(span),
-                     type_string(u->params.at[t_index]));
+            error_at(span, "%scannot infer %s", u->context, type_string(u->params.at[t_index]));
             return false;
         }
     }
@@ -206,7 +217,9 @@ static bool solve_all(Unknowns *u, Types params, Types given, Exprs args, Span s
 }
 
 bool infer_call(Checker *c, Expr *function, Types params, Exprs args, Span span) {
-    Unknowns u = {0};
+    bool is_call = function && function->span.end != span.end;
+    Unknowns u = {.context =
+                      is_call ? arena_printf("in call to %s, ", span_text(function->span)) : ""};
     Exprs generics = {0};
     if (function && is_generic_func(function)) {
         params = substitute_all(params, function->object->type_params, add_unknowns(&u, function));

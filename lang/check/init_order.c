@@ -52,24 +52,31 @@ static Node *pop_ready(Nodes *heap) {
     return top;
 }
 
-static bool leads_to(const Node *from, const Node *goal, Map *seen) {
-    FOR_EACH(next, from->dependents) {
-        if (next == goal)
+// Extends the path, if it can, until its last declaration refers to its first.
+static bool close_cycle(Objects *path, Map *seen) {
+    Object *from = LAST(*path);
+    FOR_EACH(next, from->references) {
+        next = next->kind == OBJECT_VAR ? first_of_spec(next) : next;
+        if (next == path->at[0])
             return true;
-        if (map_get(seen, next))
+        if (map_get(seen, next) || next->type == INVALID)
             continue;
         map_put(seen, next, next);
-        if (leads_to(next, goal, seen))
+        PUSH(*path, next);
+        if (close_cycle(path, seen))
             return true;
+        path->count--;
     }
     return false;
 }
 
-static void report_cycle(Nodes all) {
+// A cycle that has left a type unknown has been reported already.
+static void find_cycle(Nodes all) {
     FOR_EACH(node, all) {
-        if (node->waits_for > 0 && leads_to(node, node, &(Map){0}))
-            return error_at(node->variable->span, "initialization cycle: %s refers to itself",
-                            node->variable->name);
+        Objects path = {0};
+        PUSH(path, node->variable);
+        if (node->waits_for > 0 && node->variable->type != INVALID && close_cycle(&path, &(Map){0}))
+            return report_cycle(path, 0);
     }
 }
 
@@ -97,7 +104,7 @@ void order_initialisation(Package *package) {
                 push_ready(&ready, dependent);
         }
     }
-    report_cycle(all);
+    find_cycle(all);
     package->initialiser =
         NEW(Func, .body = new_block(STMT_BLOCK, package->span, steps), .span = package->span,
             .type = func_type((Types){0}, (Types){0}, false), .is_checked = true);

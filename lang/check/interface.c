@@ -52,8 +52,8 @@ static Type *check_element(Checker *c, Expr *e) {
         Type *u = underlying(term.type);
         if (u->kind != TYPE_INTERFACE) {
             if (intersection(written, (Terms){&term, 1, 1}).count > 0)
-                error_at(part->span, "overlapping terms: %s is already in the union",
-                         span_text(part->span));
+                error_at(part->span, "overlapping terms %s and %s", span_text(part->span),
+                         type_string(interface_of((Fields){0}, written, true, false)));
             PUSH(written, term);
             PUSH(terms, term);
         } else if (syntax.count == 1) {
@@ -109,13 +109,8 @@ Type *check_interface(Checker *c, Expr *e) {
     Map written = {0};
     bool is_valid = true;
     FOR_EACH(line, e->list) {
-        if (line->list.count == 0) {
-            Type *part = check_element(c, line->x);
-            is_valid = is_valid && part != INVALID;
-            if (part != INVALID)
-                embed(&whole, part, line->span);
+        if (line->list.count == 0)
             continue;
-        }
         Expr *name = line->list.at[0];
         if (is_blank(name))
             error_at(name->span, "methods must have a unique non-blank name");
@@ -125,6 +120,14 @@ Type *check_interface(Checker *c, Expr *e) {
         Field method = {name->name, name_package(name->name, c->package),
                         .type = check_func_type(c, line->x, NULL)};
         add_method(&whole.fields, method, name->span);
+    }
+    FOR_EACH(line, e->list) {
+        if (line->list.count > 0)
+            continue;
+        Type *part = check_element(c, line->x);
+        is_valid = is_valid && part != INVALID;
+        if (part != INVALID)
+            embed(&whole, part, line->span);
     }
     if (whole.fields.count > 1)
         qsort(whole.fields.at, whole.fields.count, sizeof *whole.fields.at, by_name);

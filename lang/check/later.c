@@ -53,8 +53,9 @@ static void check_type_args(Span span, Types params, Types args) {
         Type *arg = args.at[param_index];
         const char *why = why_not_satisfies(arg, substitute(constraint_of(param), params, args));
         if (why)
-            return error_at(span, "%s does not satisfy %s (%s)", type_string(arg),
-                            type_string(substitute(param->underlying, params, args)), why);
+            return error_at(span, "%s does not satisfy %s%s", type_string(arg),
+                            type_string(substitute(param->underlying, params, args)),
+                            *why ? arena_printf(" (%s)", why) : "");
     }
 }
 
@@ -86,7 +87,7 @@ static bool flows_to(Type *from, Type *goal, Map *seen) {
 // Each instance gets its own code, so generic code must not ask for ever larger types.
 void check_instantiation_cycles(void) {
     FOR_EACH(flow, flows) {
-        if (flow.grows && flows_to(flow.to, flow.from, &(Map){0})) {
+        if (flow.grows && error_count() == 0 && flows_to(flow.to, flow.from, &(Map){0})) {
             error_at(flow.to->object->span, "instantiation cycle");
             error_hint("%s is given an ever larger type at %s", type_string(flow.to),
                        place_string(flow.span.start));
@@ -117,31 +118,6 @@ void must_be_embeddable(Span span, Type *t) {
         error_at(span, "embedded field type cannot be a (pointer to a) type parameter");
     else if (base != t && is_interface(base))
         error_at(span, "embedded field type cannot be a pointer to an interface");
-}
-
-// Whether a t holds a value of the named type `goal`, or of any instance of it.
-static bool contains(Type *t, Type *goal, Map *seen, int depth) {
-    enum { MAX_DEPTH = 2000 }; // met by another generic type that expands for ever
-    if (map_get(seen, t) || depth == MAX_DEPTH)
-        return false;
-    map_put(seen, t, t);
-    if (t->kind == TYPE_NAMED)
-        return t->origin == goal || contains(underlying(t), goal, seen, depth + 1);
-    if (t->kind == TYPE_STRUCT) {
-        FOR_EACH(field, t->fields) {
-            if (contains(field.type, goal, seen, depth))
-                return true;
-        }
-    }
-    return t->kind == TYPE_ARRAY && contains(t->elem, goal, seen, depth);
-}
-
-void must_be_finite(Span span, Type *t) {
-    if (!contains(underlying(t), t, &(Map){0}, 0))
-        return;
-    error_at(span, "invalid recursive type %s", t->object->name);
-    error_hint("a value cannot contain itself, but it can hold a pointer: *%s", t->object->name);
-    t->underlying = INVALID;
 }
 
 void must_fit_in_memory(Span span, Type *t) {

@@ -8,7 +8,13 @@ static void yield_constant(Expr *e, Type *t, Const *value) {
     yields(e, MODE_CONSTANT,
            !is_number || type_is(t, IS_UNTYPED) ? t : basic_type(TYPE_UNTYPED_FLOAT));
     if (is_number && const_bit_length(value) > limit)
-        operand_error(e, e->span, "constant %s overflow", span_text(e->span));
+        operand_error(e, e->span, "constant %soverflow",
+                      !e->y             ? ""
+                      : e->op == OP_ADD ? "addition "
+                      : e->op == OP_SUB ? "subtraction "
+                      : e->op == OP_MUL ? "multiplication "
+                      : e->op == OP_SHL ? "shift "
+                                        : "");
     else if (e->type != t && !set_type(e, t))
         operand_error(e, e->span, "%s (constant %s of type %s) overflows %s", span_text(e->span),
                       const_text(value), type_string(t), type_string(t));
@@ -44,14 +50,30 @@ void check_unary(Checker *c, Expr *e) {
     yield_constant(e, x->type, const_binary(e->op, left, x->value, true));
 }
 
+static bool take_type_from(Expr *untyped, Type *t) {
+    if (set_type(untyped, t))
+        return true;
+    if (!report_shifted_operand(untyped, t) && is_constant(untyped) &&
+        type_is(untyped->type, IS_NUMERIC) && type_is(t, IS_NUMERIC))
+        operand_error(untyped, untyped->span, "%s %s %s", operand_string(untyped),
+                      const_is_integer(untyped->value) || type_is(t, IS_FLOAT) ? "overflows"
+                                                                               : "truncated to",
+                      type_string(t));
+    return false;
+}
+
 static bool check_shift_count(Expr *e) {
     Expr *y = e->y;
     if (is_constant(y) && y->value->kind == CONST_NUMBER && const_sign(y->value) < 0)
         return operand_error(e, y->span, "invalid operation: negative shift count %s",
                              operand_string(y));
-    if (type_is(y->type, IS_UNTYPED) ? set_type(y, basic_type(TYPE_UINT))
+    if (is_constant(y) && const_is_integer(y->value) && is_constant(e->x))
+        return true;
+    if (type_is(y->type, IS_UNTYPED) ? take_type_from(y, basic_type(TYPE_UINT))
                                      : type_is(y->type, IS_INTEGER))
         return true;
+    if (y->mode == MODE_INVALID)
+        return false;
     return operand_error(e, y->span, "invalid operation: shift count %s must be integer",
                          operand_string(y));
 }
@@ -69,21 +91,10 @@ static void apply_shift(Expr *e) {
         return;
     if (!is_constant(x) || !is_constant(y))
         return yields(e, MODE_VALUE, x->type);
-    if (const_bits(y->value) > MAX_CONSTANT_SHIFT)
+    if (const_compare(OP_GT, y->value, const_int(MAX_CONSTANT_SHIFT)))
         return error_at(y->span, "invalid operation: invalid shift count %s", operand_string(y));
     yield_constant(e, type_is(x->type, IS_INTEGER) ? x->type : basic_type(TYPE_UNTYPED_INT),
                    const_binary(e->op, x->value, y->value, true));
-}
-
-static bool take_type_from(Expr *untyped, Type *t) {
-    if (set_type(untyped, t))
-        return true;
-    if (is_constant(untyped) && type_is(untyped->type, IS_NUMERIC) && type_is(t, IS_NUMERIC))
-        operand_error(untyped, untyped->span, "%s %s %s", operand_string(untyped),
-                      const_is_integer(untyped->value) || type_is(t, IS_FLOAT) ? "overflows"
-                                                                               : "truncated to",
-                      type_string(t));
-    return false;
 }
 
 // Gives an untyped operand the other's type. False if it cannot have that.
@@ -110,18 +121,23 @@ static const char *why_not_comparable(const Expr *e) {
         return type_is(x, IS_ORDERED) && type_is(y, IS_ORDERED)
                    ? NULL
                    : arena_printf("operator %s not defined on %s", op_text(e->op),
-                                  type_string(type_is(x, IS_ORDERED) ? y : x));
+                                  kind_name(type_is(x, IS_ORDERED) ? y : x));
     if (e->x->kind == EXPR_NIL || e->y->kind == EXPR_NIL)
         return e->x->kind != e->y->kind
                    ? NULL
-                   : arena_printf("operator %s not defined on nil", op_text(e->op));
+                   : arena_printf("operator %s not defined on untyped nil", op_text(e->op));
     Type *t = is_comparable(x) ? y : x;
     if (is_comparable(t))
         return NULL;
     if (t->kind == TYPE_PARAM)
         return "incomparable types in type set";
-    return arena_printf(has_nil(t) ? "%s can only be compared to nil" : "%s cannot be compared",
-                        type_string(t));
+    for (int i = 0; kind_of(t) == TYPE_STRUCT; i++) {
+        Type *field = underlying(t)->fields.at[i].type;
+        if (!is_comparable(field))
+            return arena_printf("struct containing %s cannot be compared", type_string(field));
+    }
+    return has_nil(t) ? arena_printf("%s can only be compared to nil", kind_name(t))
+                      : arena_printf("%s cannot be compared", type_string(t));
 }
 
 // Spec, "Comparison operators".
@@ -155,7 +171,7 @@ void apply_binary(Expr *e) {
     if (!applies(e->op, e, x))
         return;
     bool integers = type_is(x->type, IS_INTEGER);
-    if ((e->op == OP_DIV || e->op == OP_REM) && (is_constant(x) || integers) && is_constant(y) &&
+    if ((e->op == OP_DIV || e->op == OP_REM) && (is_constant(x) || integers) && y->value &&
         const_sign(y->value) == 0)
         return error_at(y->span, "invalid operation: division by zero");
     if (!is_constant(x) || !is_constant(y))

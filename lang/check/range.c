@@ -40,23 +40,41 @@ static Types values_of(Expr *x) {
 static void check_range_operand(Checker *c, Stmt *s) {
     if (!check_value(c, s->x))
         return;
-    Type *t = NULL;
+    Type *t = INVALID;
     if (type_is(s->x->type, IS_UNTYPED) && type_is(s->x->type, IS_INTEGER) && !s->defines &&
         s->lhs.count > 0 && !is_blank(s->lhs.at[0])) {
         Expr *target = copy_syntax(s->lhs.at[0]);
-        t = check_value(c, target) && type_is(target->type, IS_INTEGER) ? target->type : NULL;
+        Object *named = target->kind == EXPR_NAME ? scope_find(c->scope, target->name) : NULL;
+        if (named || check_value(c, target)) // to assign to a variable is not to use it
+            t = named ? object_type(named) : target->type;
     }
-    assign_to(c, s->x, t, "range clause");
+    if (type_is(s->x->type, IS_INTEGER | IS_STRING))
+        assign_to(c, s->x, type_is(t, IS_INTEGER) ? t : NULL, "range clause");
+}
+
+// An array whose length is a constant is not evaluated unless its elements are wanted.
+static void range_over_length(Stmt *s) {
+    Type *t = core_type(s->x->type);
+    t = t->kind == TYPE_POINTER ? underlying(t->elem) : t;
+    if (t->kind != TYPE_ARRAY || (s->lhs.count > 1 && !is_blank(s->lhs.at[1])))
+        return;
+    s->x = new_expr(EXPR_LITERAL, s->x->span, NULL, NULL);
+    s->x->value = const_int(t->length);
+    yields(s->x, MODE_CONSTANT, basic_type(TYPE_INT));
 }
 
 void check_range(Checker *c, Stmt *s) {
+    c->saw_call = false;
     check_range_operand(c, s);
+    bool has_call = c->saw_call;
     Types types = s->x->mode == MODE_INVALID ? (Types){0} : values_of(s->x);
     if (s->lhs.count > types.count && s->x->mode != MODE_INVALID)
         error_at(s->lhs.at[types.count]->span, "range over %s permits %s", operand_string(s->x),
                  types.count == 0   ? "no iteration variables"
                  : types.count == 1 ? "only one iteration variable"
                                     : "at most two iteration variables");
+    if (!has_call)
+        range_over_length(s);
     Stmt *assignment = new_stmt(STMT_ASSIGN, s->span, NULL);
     bool any_new = false;
     FOR_EACH(e, s->lhs) {
@@ -68,7 +86,7 @@ void check_range(Checker *c, Stmt *s) {
             s->lhs.at[e_index] = new_temporary(c, e->span, t);
             PUSH(assignment->lhs, e);
             PUSH(assignment->rhs, use_of(s->lhs.at[e_index]->object, e->span));
-        } else if (e->kind == EXPR_NAME) {
+        } else if (e->kind == EXPR_NAME && !e->parenthesized) {
             declare(c->scope, new_object(c, OBJECT_VAR, e, t));
         } else {
             error_at(e->span, "non-name %s on left side of :=", span_text(e->span));

@@ -27,6 +27,17 @@ static void report_missing(Expr *e, Span at) {
     if (t->kind == TYPE_POINTER && is_interface(t->elem))
         return error_at(at, "%s undefined (type %s is pointer to interface, not interface)", text,
                         type_string(t));
+    if (t->kind == TYPE_POINTER && t->elem->kind == TYPE_PARAM)
+        return error_at(at,
+                        "%s undefined (type %s is pointer to type parameter, not type parameter)",
+                        text, type_string(t));
+    Type *base = t->kind == TYPE_POINTER ? t->elem : t;
+    SelectionKind hidden = base->kind == TYPE_NAMED
+                               ? lookup_member(t, e->name, base->object->package)->kind
+                               : SELECT_NONE;
+    if (hidden >= SELECT_FIELD)
+        return error_at(at, "%s undefined (cannot refer to unexported %s %s)", text,
+                        hidden == SELECT_FIELD ? "field" : "method", e->name);
     error_at(at, "%s undefined (type %s has no field or method %s)", text, type_string(t), e->name);
     hint_missing_member(t, e->name);
 }

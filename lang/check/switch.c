@@ -7,8 +7,8 @@ static void check_one_default(const Stmt *s) {
         if (clause->rhs.count > 0 || clause->init)
             continue;
         if (first)
-            error_at(clause->span, "multiple defaults in %s; first at %s",
-                     s->kind == STMT_SELECT ? "select" : "switch", place_string(first->span.start));
+            error_at(clause->span, "multiple defaults (first at %s)",
+                     place_string(first->span.start));
         first = clause;
     }
 }
@@ -28,19 +28,29 @@ static Object *check_tag(Checker *c, Stmt *s) {
 }
 
 // Turns the case value into a condition.
-static Expr *compare_with_tag(Object *tag, Expr *value, Map *seen) {
+static Expr *compare_with_tag(Object *tag, const char *tag_text, Expr *value, Map *seen) {
     Expr *test = new_operation(value->span, value->span, OP_EQ, use_of(tag, tag->span), value);
-    apply_binary(test);
+    bool fits = type_is(value->type, IS_UNTYPED) || is_assignable(value->type, tag->type) ||
+                is_assignable(tag->type, value->type);
+    if (!fits)
+        operand_error(
+            test, value->span, "invalid case %s in switch on %s (mismatched types %s and %s)",
+            span_text(value->span), tag_text, type_string(value->type), type_string(tag->type));
+    else
+        apply_binary(test);
     if (test->mode == MODE_INVALID)
         return test;
     if (!type_is(value->type, IS_BOOLEAN) && is_repeated_constant(seen, value))
-        error_at(value->span, "duplicate case %s in expression switch", span_text(value->span));
+        error_at(
+            value->span, "duplicate case %s in expression switch",
+            operand_string(value->kind == EXPR_CONVERT && !is_constant(value) ? value->x : value));
     settle(test);
     return test;
 }
 
 void check_switch(Checker *c, Stmt *s) {
     bool has_tag = s->x;
+    const char *tag_text = has_tag ? span_text(s->x->span) : "true";
     Object *tag =
         has_tag ? check_tag(c, s) : new_temporary(c, s->span, basic_type(TYPE_BOOL))->object;
     Map seen = {0};
@@ -49,7 +59,7 @@ void check_switch(Checker *c, Stmt *s) {
         FOR_EACH(value, clause->rhs) {
             if (!check_value(c, value) || !tag)
                 continue;
-            Expr *test = compare_with_tag(tag, value, &seen);
+            Expr *test = compare_with_tag(tag, tag_text, value, &seen);
             if (!has_tag && test->mode != MODE_INVALID) { // the tag is true
                 Expr *truth = test->x->kind == EXPR_CONVERT ? test->x->x : test->x;
                 truth->kind = EXPR_LITERAL;
@@ -79,7 +89,11 @@ static void check_case_type(Checker *c, Expr *subject, Expr *e, Map *seen) {
 void check_type_switch(Checker *c, Stmt *s) {
     Expr *name = s->label;
     if (check_value(c, s->x) && !is_interface(s->x->type))
-        operand_error(s->x, s->x->span, "%s is not an interface", operand_string(s->x));
+        operand_error(s->x, s->x->span,
+                      s->x->type->kind == TYPE_PARAM
+                          ? "cannot use type switch on type parameter value %s"
+                          : "%s is not an interface",
+                      operand_string(s->x));
     if (name && is_blank(name))
         error_at(name->span, "no new variable on left side of :=");
     Map seen = {0};
@@ -104,7 +118,7 @@ void check_type_switch(Checker *c, Stmt *s) {
         close_scope(c);
     }
     if (!is_used)
-        error_at(name->span, "declared and not used: %s", name->name);
+        error_at(name->span, "%s declared and not used", name->name);
     s->label = NULL;
 }
 
@@ -119,7 +133,8 @@ void check_select(Checker *c, Stmt *s) {
     check_one_default(s);
     FOR_EACH(clause, s->body) {
         if (clause->init && !is_communication(clause->init))
-            error_at(clause->init->span, "select case must be receive, send or assign recv");
+            error_at(clause->init->span,
+                     "select case must be send or receive (possibly with assignment)");
         open_scope(c);
         check_stmt(c, clause->init);
         FOR_EACH(inner, clause->body)

@@ -31,6 +31,8 @@ static int64_t check_array_length(Checker *c, Expr *e) {
         operand_error(e, e->span, "invalid use of [...] array (outside a composite literal)");
     else if (!check_value(c, e))
         return -1;
+    else if (!is_constant(e) && e->kind == EXPR_NAME)
+        operand_error(e, e->span, "invalid array length %s", span_text(e->span));
     else if (!is_constant(e))
         operand_error(e, e->span, "array length %s must be constant", operand_string(e));
     else if (!type_is(e->type, IS_INTEGER | IS_UNTYPED) || !const_is_integer(e->value))
@@ -54,7 +56,8 @@ static Types check_params(Checker *c, Exprs fields, Objects *variables, bool *va
         bool has_dots = field->x->kind == EXPR_DOTS;
         Type *t = has_dots ? slice_of(check_type(c, field->x->x)) : check_type(c, field->x);
         if (has_dots && (!variadic || field_index < fields.count - 1 || field->list.count > 1))
-            error_at(field->x->span, "can only use ... with final parameter in list");
+            error_at(field->x->span,
+                     variadic ? "can only use ... with final parameter" : "invalid use of ...");
         else if (has_dots)
             *variadic = t != INVALID;
         Exprs names =
@@ -100,7 +103,8 @@ static Type *check_struct_type(Checker *c, Expr *e) {
         bool embedded = line->list.count == 0;
         Exprs names = embedded ? exprs_of(embedded_name(line->x)) : line->list;
         Type *t = check_type(c, line->x);
-        Name tag = line->y && line->y->value->length ? intern(line->y->value->bytes) : NULL;
+        const Const *text = line->y ? line->y->value : NULL;
+        Name tag = text && text->length ? intern(quoted(text->bytes, text->length)) : NULL;
         if (embedded)
             check_later(c, must_be_embeddable, line->x->span, t);
         FOR_EACH(name, names) {

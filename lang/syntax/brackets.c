@@ -86,7 +86,9 @@ static bool opens_type_params(const Token *t, int i) {
         return starts_type(second) || second == ',' || second == '~';
     for (int j = i + 2; j < t[i].partner; j = after(t, j)) {
         if (t[j].kind == ',' || t[j].kind == '~' ||
-            (starts_type_literal(t[j].kind) && (t[j - 1].kind == '*' || t[j - 1].kind == '|')))
+            (starts_type_literal(t[j].kind) && (t[j - 1].kind == '*' || t[j - 1].kind == '|')) ||
+            (t[j].kind == '(' && starts_type_literal(t[j + 1].kind) &&
+             after_type(t, j + 1) == t[j].partner))
             return true;
     }
     return false;

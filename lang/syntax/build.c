@@ -82,6 +82,8 @@ Expr *new_chan_type(Span span, ChanDir dir, Expr *elem) {
 Expr *new_receive(Span span, Expr *x) {
     if (x->kind != EXPR_CHAN_TYPE || x->parenthesized)
         return new_expr(EXPR_RECEIVE, span, x, NULL);
+    if (x->dir == CHAN_SEND_ONLY && x->x->kind != EXPR_CHAN_TYPE)
+        error_at(x->x->span, "syntax error: unexpected %s, expected chan", span_text(x->x->span));
     if (x->dir == CHAN_RECV_ONLY)
         error_at(x->span, "syntax error: unexpected <-, expected chan");
     return new_chan_type(span, CHAN_RECV_ONLY,

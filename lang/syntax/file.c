@@ -17,6 +17,20 @@ static const char *describe(const Token *t) {
     return t->kind == ',' ? "comma" : t->kind == ';' ? "semicolon" : text;
 }
 
+const char *end_of_statement(const Parser *parser) {
+    const Token *t = parser->tokens.at;
+    int at = parser->next - 1, open = at - 1;
+    while (open > 0 && t[open].partner < at)
+        open--;
+    int keyword = open > 0 ? t[open - 1].kind : 0;
+    if (keyword == T_STRUCT || keyword == T_INTERFACE)
+        return arena_printf(" in %s type; possibly missing semicolon or newline or }",
+                            keyword == T_STRUCT ? "struct" : "interface");
+    if (t[open].kind == '(')
+        return " in grouped declaration; possibly missing semicolon or newline or )";
+    return open > 0 ? " at end of statement" : " after top level declaration";
+}
+
 void report_unexpected(Parser *parser, const char *expected) {
     const Token *t = &parser->tokens.at[parser->next - 1];
     bool is_brace = t->kind == '{' || t->kind == T_BODY;
@@ -31,7 +45,10 @@ void report_unexpected(Parser *parser, const char *expected) {
             error_hint("outside a function, declare a variable with var, not :=");
         return;
     }
-    error_at(t->span, "syntax error: unexpected %s%s", describe(t), expected);
+    if (t[-1].kind == T_ELSE)
+        error_at(t->span, "syntax error: else must be followed by if or statement block");
+    else
+        error_at(t->span, "syntax error: unexpected %s%s", describe(t), expected);
     if (is_newline(t) && (t[1].kind == '{' || t[1].kind == T_BODY))
         error_hint("the { on the next line belongs at the end of this one");
     else if (t->kind == T_ELSE && is_newline(t - 1))
@@ -59,9 +76,15 @@ FileSyntax parse_file(Source *source) {
     const Token *t = parser.tokens.at;
     if (error_count() > errors_before)
         return file; // the tokens are not the ones that were meant
-    if (t[0].kind != T_PACKAGE || t[1].kind != T_NAME || t[2].kind != ';') {
+    if (t[0].kind != T_PACKAGE) {
         error_at(t->span, "syntax error: package statement must be first");
         error_hint("start the file with: package main");
+        return file;
+    }
+    if (t[1].kind != T_NAME || t[2].kind != ';') {
+        parser.next = t[1].kind != T_NAME ? 2 : 3;
+        report_unexpected(&parser, t[1].kind != T_NAME ? ", expected name"
+                                                       : ", expected semicolon or newline");
         return file;
     }
     file.package_name = new_name(t[1].span, t[1].name);

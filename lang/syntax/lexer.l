@@ -29,6 +29,7 @@ exponent  [eE][+-]?{digits}
 integer   0|[1-9](_?{digits})?|0[bB](_?[01])+|0[oO]?(_?[0-7])+|0[xX]_?{hex}
 decimal   {digits}\.{digits}?{exponent}?|{digits}{exponent}|\.{digits}{exponent}?
 hexfloat  0[xX](_?{hex}\.?|_?{hex}\.{hex}|\.{hex})[pP][+-]?{digits}
+malformed ([0-9]|0[bBoO])[0-9_]*(\.[0-9_]*)?([eEpP][+-]?[0-9_]*)?|\.[0-9][0-9_]*([eEpP][+-]?[0-9_]*)?|0[xX][0-9A-Fa-f_]*(\.[0-9A-Fa-f_]*)?([pP][+-]?[0-9_]*)?
 comment   "/*"([^*]|\*+[^*/])*
 
 %%
@@ -75,8 +76,8 @@ var          ADD(T_VAR);
                            ERROR("Golet leaves out complex numbers");
                            ADD(T_LITERAL)->literal = number_literal(yyextra->span, "0", TYPE_UNTYPED_INT);
                          }
-0[0-9_]+|0[bBoO][0-9_]*|0[xX][0-9A-Fa-f_.]*([pP][+-]?)?|[0-9][0-9_]*(\.[0-9_]*)?([eE][+-]?[0-9_]*)? {
-                           ERROR("invalid number literal %s", yytext);
+{malformed}              {
+                           ERROR("%s", why_not_number(yytext));
                            ADD(T_LITERAL)->literal = number_literal(yyextra->span, "0", TYPE_UNTYPED_INT);
                          }
 \"([^"\\\n]|\\.)*\"?|'([^'\\\n]|\\.)*'?|`[^`]*`? {
@@ -145,7 +146,7 @@ Tokens lex(Source *source) {
     yylex(scanner);
     yylex_destroy(scanner);
     end_line(&lexer);
-    Pos end = lexer.tokens.count ? LAST(lexer.tokens).span.end : source->base;
+    Pos end = source->base + (Pos)source->size;
     add(&lexer, 0)->span = (Span){end, end};
     return lexer.tokens;
 }

@@ -19,7 +19,33 @@ Expr *number_literal(Span span, const char *text, TypeKind kind) {
     Const *value = strlen(text) <= MAX_DIGITS ? const_parse_number(text) : NULL;
     if (!value)
         error_at(span, "excessively large constant: %s", span_text(span));
+    else if (kind == TYPE_UNTYPED_INT && const_bit_length(value) > CONST_MAX_INTEGER_BITS)
+        error_at(span, "constant overflow");
     return new_literal(span, kind, value ? value : const_int(0));
+}
+
+const char *why_not_number(const char *text) {
+    int prefix = text[0] == '0' ? tolower(text[1]) : 0;
+    bool is_hex = prefix == 'x', has_prefix = is_hex || prefix == 'b' || prefix == 'o';
+    const char *base = is_hex ? "hexadecimal" : prefix == 'b' ? "binary" : "octal";
+    const char *digits = text + 2 * has_prefix;
+    const char *exponent = digits + strcspn(digits, is_hex ? "pP" : "eEpP");
+    bool has_point = strchr(digits, '.');
+    if (has_point && has_prefix && !is_hex)
+        return arena_printf("invalid radix point in %s literal", base);
+    if (digits + strspn(digits, "_.") == exponent)
+        return arena_printf("%s literal has no digits", base);
+    if (*exponent && (tolower(*exponent) == 'p' ? !is_hex : has_prefix))
+        return arena_printf("'%c' exponent requires %s mantissa", *exponent,
+                            tolower(*exponent) == 'p' ? "hexadecimal" : "decimal");
+    if (*exponent && !strpbrk(exponent, "0123456789"))
+        return "exponent has no digits";
+    if (is_hex && has_point && !*exponent)
+        return "hexadecimal mantissa requires a 'p' exponent";
+    const char *wrong = strpbrk(digits, prefix == 'b' ? "23456789" : "89");
+    if (wrong && text[0] == '0' && !is_hex && !has_point && !*exponent)
+        return arena_printf("invalid digit '%c' in %s literal", *wrong, base);
+    return "'_' must separate successive digits";
 }
 
 typedef struct {
@@ -32,13 +58,15 @@ static Character read_digits(const char **p, int count, int base, bool is_byte) 
     Character c = {.is_byte = is_byte};
     for (; count > 0; count--, ++*p) {
         if (!isxdigit((unsigned char)**p) || (base == 8 && **p > '7'))
-            return (Character){.error = "invalid character in escape"};
+            return (Character){.error = arena_printf("invalid character '%c' in %s escape",
+                                                     isprint((unsigned char)**p) ? **p : '?',
+                                                     base == 8 ? "octal" : "hexadecimal")};
         c.code = c.code * base + (uint32_t)strtol((char[]){**p, '\0'}, NULL, base);
     }
     if (is_byte && c.code > 255)
-        c.error = "octal escape value > 255";
+        c.error = arena_printf("octal escape value %u > 255", c.code);
     else if (c.code > 0x10FFFF || (c.code >= 0xD800 && c.code < 0xE000))
-        c.error = "escape is invalid Unicode code point";
+        c.error = arena_printf("escape is invalid Unicode code point U+%04X", c.code);
     return c;
 }
 
@@ -47,8 +75,7 @@ static Character read_character(const char **p, char quote) {
     if (**p != '\\') {
         ucs4_t code;
         *p += u8_mbtouc(&code, (const uint8_t *)*p, 4);
-        return (Character){code, false,
-                           code == 0xFEFF ? "invalid BOM in the middle of the file" : NULL};
+        return (Character){.code = code};
     }
     static const char letters[] = "abfnrtv\\", meanings[] = "\a\b\f\n\r\t\v\\";
     char letter = *++*p;
@@ -95,7 +122,7 @@ Expr *quoted_literal(Span span, const char *text, size_t length) {
     else if (*p != quote)
         error_at(span, "newline in %s", quote == '"' ? "string" : "rune literal");
     else if (quote == '\'' && count == 0)
-        error_at(span, "empty rune literal or unescaped ' in rune literal");
+        error_at(span, "empty rune literal or unescaped '");
     else if (quote == '\'' && count > 1) {
         error_at(span, "more than one character in rune literal");
         error_hint("a string is written in double quotes");
@@ -129,8 +156,6 @@ Name checked_name(Span span, const char *text) {
             if (i > 0)
                 continue;
             error_at(at, "identifier cannot begin with digit U+%04X '%.*s'", c, width, text);
-        } else if (c == 0xFEFF) {
-            error_at(at, "invalid BOM in the middle of the file");
         } else {
             error_at(at, "invalid character U+%04X '%.*s' in identifier", c, width, text + i);
         }

@@ -385,14 +385,15 @@ static int yyreport_syntax_error(const yypcontext_t *context, Parser *parser) {
 #define FITS(token) fits[YYTRANSLATE(token)]
     report_unexpected(
         parser, FITS(T_IMPORT)                 ? NULL
-                : FITS(T_RETURN)               ? ", expected statement or }"
+                : FITS(T_RETURN)               ? ", expected }"
                 : FITS('!')                    ? ", expected expression"
                 : FITS(T_BODY)                 ? ", expected {"
                 : FITS(T_MAP) && !FITS(';') && !FITS(')') ? ", expected type"
-                : FITS(',') && FITS(')') && !FITS(';') ? "; possibly missing comma or )"
+                : FITS(',') && FITS(')') && !FITS(';') ? (FITS('+') ? " in argument list; possibly missing comma or )"
+                                                                      : " in parameter list; possibly missing comma or )")
                 : FITS(',') && FITS('}') && !FITS(';') ? " in composite literal; possibly missing comma or }"
                 : FITS(']')                    ? ", expected ]"
-                : FITS(';')                    ? " at end of statement"
+                : FITS(';')                    ? end_of_statement(parser)
                 : FITS(T_CASE)                 ? ", expected case or default or }"
                 : FITS(T_NAME)                 ? ", expected name"
                 : FITS(')')                    ? ", expected )"

@@ -37,11 +37,13 @@ void dump_tokens(FILE *out, Source *source);
 
 Tokens lex(Source *source);
 void classify_brackets(Tokens tokens);
-void report_unexpected(Parser *parser, const char *expected);
+void report_unexpected(Parser *parser, const char *expected); // NULL between declarations
+const char *end_of_statement(const Parser *parser); // what to expect where a semicolon would fit
 
 // ---- Literals (literal.c)
 
 Expr *number_literal(Span span, const char *text, TypeKind kind);
+const char *why_not_number(const char *text);
 Expr *quoted_literal(Span span, const char *text, size_t length);
 Name checked_name(Span span, const char *text);
 
