@@ -175,8 +175,13 @@ static void lower_foreign_body(Function *f, Values args) {
 }
 
 void lower_function(Function *f) {
+    enum { MAX_OPTIMISED_SIZE = 20000 }; // in nodes; LLVM's time grows much faster than the size
     if (!f->outer)
         analyse_escapes(f);
+    if (f->size > MAX_OPTIMISED_SIZE) {
+        ir_add_flag(f->code, "optnone");
+        ir_add_flag(f->code, "noinline");
+    }
     lowering.function = f;
     Value closure = begin_function(
         f->code, arena_printf("%s%s", f->name, f->is_wrapper ? WRAPPER_SUFFIX : ""), f->span.start);

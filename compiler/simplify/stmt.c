@@ -65,7 +65,9 @@ static void simplify_for(Context *c, Stmt *s, Stmt *copy) {
 static void simplify_parts(Context *c, Stmt *s, Stmt *copy) {
     copy->x = simplify_expr(c, s->x);
     copy->rhs = simplify_exprs(c, s->rhs);
-    c->loop_depth += s->kind == STMT_RANGE || s->is_goto_target;
+    // A clause's body may run after the head of a later clause, just as in a loop.
+    bool runs_backwards = s->kind == STMT_RANGE || s->kind == STMT_SWITCH || s->kind == STMT_SELECT;
+    c->loop_depth += runs_backwards || s->is_goto_target;
     copy->lhs = simplify_exprs(c, s->lhs);
     FOR_EACH(e, copy->lhs)
         target(c, e);
@@ -78,7 +80,7 @@ static void simplify_parts(Context *c, Stmt *s, Stmt *copy) {
     copy->body = simplify_stmts(c, s->body);
     if (s->kind != STMT_SWITCH)
         copy->next = simplify_stmt(c, s->next);
-    c->loop_depth -= s->kind == STMT_RANGE;
+    c->loop_depth -= runs_backwards;
 }
 
 Stmt *simplify_stmt(Context *c, Stmt *s) {

@@ -106,7 +106,7 @@ static int64_t check_indexed_literal(Checker *c, Expr *e, Type *elem, int64_t li
 bool is_repeated_constant(Map *seen, const Expr *e) {
     if (e->kind == EXPR_CONVERT && e->span.start == e->x->span.start) // an implied conversion
         e = e->x;
-    if (!is_constant(e))
+    if (!e->value)
         return false;
     const void *key = intern_key((const void *[]){const_key(e->value), e->type}, 2 * sizeof key);
     bool is_repeated = map_get(seen, key);
