@@ -8,7 +8,7 @@ $(COMPILER_OBJS): CPPFLAGS += $(LLVM_CPPFLAGS)
 
 $(GOLET): $(COMPILER_OBJS) $(LANG_OBJS)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) -o $@ $^ $(LANG_LIBS) $(LLVM_LIBS)
+	$(CC) $(CFLAGS) -o $@ $^ $(LANG_LIBS) $(TOOLS_LIBS) $(LLVM_LIBS)
 
 $(LIB)/roots.ld: compiler/driver/roots.ld
 	install -D -m 644 $< $@

@@ -25,7 +25,7 @@ test-go: built
 bench: built
 	@$(WITH_GO) tests/bench/run
 
-C_FILES = $(shell find lang compiler runtime tests -name '*.[ch]')
+C_FILES = $(shell find lang compiler runtime tools tests -name '*.[ch]')
 lint: built
 	@mkdir -p $(BUILD)/lint # clang cannot read all of gcc's headers, so it is shown just this one
 	@ln -sf $$($(CC) -print-file-name=include/backtrace.h) $(BUILD)/lint/

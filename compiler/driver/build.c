@@ -83,7 +83,7 @@ static const char *default_output(const char *path) {
     return name;
 }
 
-static void refuse_to_overwrite(const char *output) {
+void refuse_to_overwrite(const char *output) {
     struct stat target, source;
     if (stat(output, &target) != 0)
         return;

@@ -22,6 +22,9 @@ typedef struct {
 void build(BuildOptions options);
 int compile_and_link(BuildOptions options); // returns the executable as an open file
 
+// Exits with a message if the output is a folder or a source file.
+void refuse_to_overwrite(const char *output);
+
 // Also prints, for make, the files that the object depends on.
 void compile_library(const char *import_path, const char *output);
 

@@ -11,17 +11,20 @@
 #include "compiler/driver/link.h"
 #include "compiler/fail.h"
 #include "lang/check.h"
+#include "tools/trace/command.h"
 
 #define VERSION "0.1"
 
 static const char USAGE[] = "usage: golet run [-O0] FILE|DIR [ARGS]...\n"
                             "       golet build [-o OUT] [-O0] [--emit=KIND] FILE|DIR\n"
+                            "       " TRACE_USAGE "\n"
                             "       golet --help | --version\n";
 
 static const char HELP[] =
     "\n"
     "run    compiles a program for this CPU and runs it\n"
     "build  makes an executable for x86-64-v2\n"
+    "trace  shows what the scheduler did in a run; see golet trace --help\n"
     "\n"
     "  -o OUT       where to write it; by default, the program's name in this folder\n"
     "  -O0          do not optimise\n"
@@ -99,6 +102,8 @@ static void *run_command(void *unused) {
         build(parse_options(argc, argv, false));
     else if (strcmp(argv[0], "run") == 0)
         command.executable = compile_and_link(parse_options(argc, argv, true));
+    else if (strcmp(argv[0], "trace") == 0)
+        trace_command(argc, argv);
     else if (strcmp(argv[0], "compile-library") == 0 && argc == 3) // for the Makefile
         compile_library(argv[1], argv[2]);
     else
