@@ -13,7 +13,7 @@ typedef struct {
 } Queue;
 
 typedef struct {
-    uint32_t id;
+    uint32_t id, parent;
     TraceStatus status;
     bool is_new;  // it has no status yet
     Queue *queue; // that it is in, or NULL
@@ -77,7 +77,7 @@ static void expect_queue(const Model *model, const Goroutine *g, const Queue *qu
 static void create(Model *model, const Event *e) {
     if (e->g == 0 || map_get(&model->goroutines, as_key(e->g)))
         contradict(model, "that id is taken");
-    map_put(&model->goroutines, as_key(e->g), NEW(Goroutine, .id = e->g, .is_new = true));
+    map_put(&model->goroutines, as_key(e->g), NEW(Goroutine, .id = e->g, .parent = e->b, .is_new = true));
 }
 
 static bool may_follow(TraceStatus from, TraceStatus to) {
@@ -101,7 +101,8 @@ static void start_running(Model *model, Goroutine *g, const Event *e) {
         contradict(model, "P%d is running G%u", e->p, p->running);
     if (p->m != e->m)
         contradict(model, "M%d does not hold P%d", e->m, e->p);
-    if (g->status == ST_RUNNABLE && e->time > 0 && p->found != g->id)
+    bool is_exempt = g->status != ST_RUNNABLE || (!g->parent && !g->ticket); // it ran from the start
+    if (!is_exempt && p->found != g->id)
         contradict(model, "P%d has not taken it from a queue", e->p);
     p->found = 0;
     p->running = g->id;
@@ -110,7 +111,8 @@ static void start_running(Model *model, Goroutine *g, const Event *e) {
 
 static void change_status(Model *model, const Event *e) {
     Goroutine *g = goroutine(model, e->g);
-    if (!g->is_new && !may_follow(g->status, e->reason))
+    bool is_opening = g->is_new || e->time == 0;
+    if (!is_opening && !may_follow(g->status, e->reason))
         contradict(model, "G%u is %s", g->id, STATUS_NAMES[g->status]);
     expect_queue(model, g, NULL);
     if (g->status == ST_RUNNING)

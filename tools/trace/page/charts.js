@@ -101,7 +101,10 @@ class StackChart {
     if (time[this.step] >= start) pen.fillRect(xOf(time[this.step]), 0, 2, bottom);
   }
 
-  /** A long list shows the part around the current step. @param {number[]} steps */
+  /**
+   * A long list shows the part around the current step.
+   * @param {number[]} steps
+   */
   list(steps) {
     const { trace } = this;
     const first = Math.max(lastAtOrBefore(steps, this.step) - MOST_ROWS / 2, 0);
@@ -119,7 +122,10 @@ class StackChart {
   }
 }
 
-/** Buckets end at 1, 3, 10, 30 and so on. @param {number[]} delays from shortest to longest */
+/**
+ * Buckets end at 1, 3, 10, 30 and so on.
+ * @param {number[]} delays from shortest to longest
+ */
 function histogram(delays) {
   /** @param {number} bucket */
   const limit = (bucket) => (bucket % 2 ? 3 : 1) * 10 ** Math.floor(bucket / 2);

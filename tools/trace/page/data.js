@@ -24,7 +24,10 @@ const NOBODY = -1;
  * @property {{kind: number, reason: number, what: string, why: string}[]} sentences
  */
 
-/** Reads the numbers that put_number in page.c writes. @param {string} text */
+/**
+ * Reads the numbers that put_number in page.c writes.
+ * @param {string} text
+ */
 function numberReader(text) {
   const DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   const values = new Uint8Array(128);
@@ -76,7 +79,10 @@ class Trace {
     this.duration = Math.max(this.time[count - 1], 1);
   }
 
-  /** The last step at or before a time, or else the first. @param {number} time */
+  /**
+   * The last step at or before a time, or else the first.
+   * @param {number} time
+   */
   stepAt(time) {
     return Math.max(lastAtOrBefore(this.time, time), 0);
   }
@@ -91,7 +97,10 @@ class Trace {
     return undefined;
   }
 
-  /** Fills in the step's template, which sentences.h describes. @param {number} step */
+  /**
+   * Fills in the step's template, which sentences.h describes.
+   * @param {number} step
+   */
   what(step) {
     const template = this.tables.sentences[this.sentence[step]].what;
     return template.replace(/{(.)}/g, (_, name) => String(this.field(step, name)));
@@ -113,8 +122,10 @@ class Trace {
     return this[/** @type {"g" | "m" | "p" | "a" | "b" | "c" | "d"} */ (name)][step];
   }
 
-  /** The goroutines that a step is about. A steal's are in the thief's next events.
-   * @param {number} step */
+  /**
+   * The goroutines that a step is about. A steal's are in the thief's next events.
+   * @param {number} step
+   */
   goroutines(step) {
     const kind = this.kind[step];
     if (kind === Kind.CHAN || kind === Kind.LOCK) return [this.g[step], this.b[step]];
@@ -127,7 +138,10 @@ class Trace {
     return stolen;
   }
 
-  /** Such as "main.worker, pool.gl:12". @param {number} position */
+  /**
+   * Such as "main.worker, pool.gl:12".
+   * @param {number} position
+   */
   place(position) {
     if (!position) return "outside the program's source";
     const { func, path, line } = this.tables.positions[position];
@@ -135,7 +149,10 @@ class Trace {
   }
 }
 
-/** Binary search. Gives -1 if all are later. @param {ArrayLike<number>} times @param {number} time */
+/**
+ * Binary search. Gives -1 if all are later.
+ * @param {ArrayLike<number>} times @param {number} time
+ */
 function lastAtOrBefore(times, time) {
   let low = 0;
   for (let high = times.length; low < high; ) {

@@ -32,8 +32,10 @@ function stepLink(step, text) {
   return link;
 }
 
-/** A goroutine has one colour everywhere. The golden angle keeps neighbours apart.
- * @param {number} g */
+/**
+ * A goroutine has one colour everywhere. The golden angle keeps neighbours apart.
+ * @param {number} g
+ */
 function goroutineColour(g) {
   return `hsl(${Math.round((g * 137.508 + 70) % 360)} 65% 76%)`;
 }
@@ -45,7 +47,10 @@ function goroutineChip(g, isInvolved = false) {
   return chip;
 }
 
-/** Clears a canvas, and sets it up for drawing in CSS pixels. @param {HTMLElement} target */
+/**
+ * Clears a canvas, and sets it up for drawing in CSS pixels.
+ * @param {HTMLElement} target
+ */
 function prepareCanvas(target) {
   const canvas = /** @type {HTMLCanvasElement} */ (target);
   const { clientWidth: width, clientHeight: height } = canvas;

@@ -51,9 +51,9 @@ function fillGoroutineLanes(trace, lane) {
 
 /** @param {Trace} trace @param {"p" | "m"} view @param {(id: number) => Lane} lane */
 function fillHostLanes(trace, view, lane) {
-  /** The goroutine that each lane shows. @type {Map<number, number>} */
+  /** @type {Map<number, number>} the goroutine that each lane shows */
   const guests = new Map();
-  /** The lane that each goroutine was last in. @type {Map<number, number>} */
+  /** @type {Map<number, number>} the lane that each goroutine was last in */
   const hosts = new Map();
   /** @param {number} id @param {number} step @param {number} value @param {number} guest */
   const begin = (id, step, value, guest) => {
@@ -81,7 +81,10 @@ function fillHostLanes(trace, view, lane) {
   }
 }
 
-/** The lanes of a view, in order of id. @param {Trace} trace @param {View} view */
+/**
+ * The lanes of a view, in order of id.
+ * @param {Trace} trace @param {View} view
+ */
 function makeLanes(trace, view) {
   /** @type {Map<number, Lane>} */
   const lanes = new Map();
@@ -103,8 +106,10 @@ function makeWorldLane(trace) {
   return lane;
 }
 
-/** The goroutine that creates or wakes another at a step, or 0.
- * @param {Trace} trace @param {number} step */
+/**
+ * The goroutine that creates or wakes another at a step, or 0.
+ * @param {Trace} trace @param {number} step
+ */
 function wakerAt(trace, step) {
   if (trace.kind[step] === Kind.CREATE) return trace.b[step];
   const wakes = trace.kind[step] === Kind.STATUS && trace.reason[step] === Status.RUNNABLE;

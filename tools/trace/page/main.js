@@ -10,7 +10,7 @@ class Player {
     this.replay = new Replay(trace);
     this.timeline = new Timeline(trace, (step) => this.goTo(step));
     this.source = new SourceView(trace);
-    /** Made when it is first shown. @type {StackChart | undefined} */
+    /** @type {StackChart | undefined} made when it is first shown */
     this.stacks = undefined;
     this.step = 0;
     this.panel = 0;
@@ -41,8 +41,10 @@ class Player {
     this.goTo(named ? Number(named[1]) : this.trace.stepAt(0));
   }
 
-  /** Goes to the nearest event that has the same value as this one in a column.
-   * @param {ArrayLike<number>} column @param {1 | -1} direction */
+  /**
+   * Goes to the nearest event that has the same value as this one in a column.
+   * @param {ArrayLike<number>} column @param {1 | -1} direction
+   */
   goToSame(column, direction) {
     this.goTo(this.trace.search(this.step, direction, (i) => column[i] === column[this.step]));
   }
@@ -79,7 +81,10 @@ class Player {
   }
 }
 
-/** Each button does what one key does. @returns {[string, HTMLElement][]} */
+/**
+ * Each button does what one key does.
+ * @returns {[string, HTMLElement][]}
+ */
 function keyButtons() {
   const buttons = Array.from(document.querySelectorAll("button"));
   return buttons.flatMap((button) => (button.dataset.key ? [[button.dataset.key, button]] : []));

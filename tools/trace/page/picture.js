@@ -28,8 +28,10 @@ class Picture {
     );
   }
 
-  /** A long queue shows its head, and those that the step touched.
-   * @param {string} label @param {Iterable<number>} goroutines */
+  /**
+   * A long queue shows its head, and those that the step touched.
+   * @param {string} label @param {Iterable<number>} goroutines
+   */
   slot(label, goroutines) {
     const slot = element("div", "slot", element("small", "", label));
     let seen = 0;

@@ -21,8 +21,10 @@ class SourceView {
     for (const line of contents?.split("\n") ?? []) this.panel.append(element("div", "", line));
   }
 
-  /** An event without a line of its own shows where its goroutine was last seen.
-   * @param {number} step */
+  /**
+   * An event without a line of its own shows where its goroutine was last seen.
+   * @param {number} step
+   */
   show(step) {
     const { g, position, tables } = this.trace;
     /** @param {number} i */

@@ -18,7 +18,10 @@
 /** What an M is doing after each of the thread events that change that. */
 const THREAD_DOING = ["spinning", "awake", "asleep", "in the poller", "awake"];
 
-/** Plain data, so that structuredClone can copy it. @param {number} procs */
+/**
+ * Plain data, so that structuredClone can copy it.
+ * @param {number} procs
+ */
 function emptyState(procs) {
   return {
     step: -1,
@@ -113,7 +116,10 @@ class Replay {
     this.state.gs.get(id)?.queues.push(queue);
   }
 
-  /** A goroutine in a select is in several queues. @param {number} id */
+  /**
+   * A goroutine in a select is in several queues.
+   * @param {number} id
+   */
   leaveQueues(id) {
     const queues = this.state.gs.get(id)?.queues;
     while (queues?.length) queues.pop()?.delete(id);

@@ -76,13 +76,19 @@ class Timeline {
     return this.start + (x - this.left) * this.timePerPixel;
   }
 
-  /** The row of a P, M or G, or -1. @param {number} id */
+  /**
+   * The row of a P, M or G, or -1.
+   * @param {number} id
+   */
   rowOf(id) {
     const row = lastAtOrBefore(this.rows.ids, id);
     return this.rows.ids[row] === id ? row : -1;
   }
 
-  /** The row's middle. @param {number} row */
+  /**
+   * The row's middle.
+   * @param {number} row
+   */
   yOf(row) {
     return this.top + (row - Math.round(this.firstRow) + 0.5) * this.rowHeight;
   }
