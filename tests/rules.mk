@@ -18,6 +18,8 @@ test: built
 test-all: test
 	$(RUN_TESTS) -O0 tests/core tests/language tests/runtime tests/library
 	$(RUN_TESTS) -n 20 -e GOMAXPROCS=1 -e GOMAXPROCS=2 -e GOMAXPROCS=8 tests/core tests/runtime
+	GOLET=$(abspath $(GOLET)) tests/trace/replay-all
+	GOLET=$(abspath $(GOLET)) node tests/trace/browser.js
 
 test-go: built
 	@$(WITH_GO) tests/go/run

@@ -202,7 +202,7 @@ G *closechan(Chan *c) {
     lock(&c->lock);
     bool was_closed = c->closed;
     c->closed = true;
-    TRACE_CHAN(getg(), c, CH_CLOSE, NULL);
+    TRACE_CHAN(getg(), c, was_closed ? CH_FOUND_CLOSED : CH_CLOSE, NULL);
     SelectCase *woken = NULL; // newest first, so that the oldest is readied last and runs next
     for (SelectCase *waiter; (waiter = dequeue(&c->receivers)) || (waiter = dequeue(&c->senders));
          woken = waiter) {

@@ -73,7 +73,9 @@ void forwardsignal(int64_t signal, int64_t fd) {
 
 // For os: standard output is a pipe that nobody reads.
 void diefrompipe(void) {
-    if (signal(SIGPIPE, SIG_DFL) == SIG_IGN)
+    if (signal(SIGPIPE, SIG_DFL) == SIG_IGN) {
+        traceexit(END_SIGNAL, SIGPIPE);
         raise(SIGPIPE);
+    }
     sethandler(SIGPIPE, onwanted); // the program has asked for it
 }

@@ -18,8 +18,10 @@ static void grow(void) {
     memcpy(global.slot + old, global.slot, global.head * sizeof(G *)); // the part that had wrapped
 }
 
-void globrunqput(G *const *batch, int count) {
+void globrunqput(G *const *batch, int count, TraceQueue why) {
     lock(&global.lock);
+    if (unlikely(tracing)) // with the lock, so that the trace has them in the queue's order
+        tracequeue(batch, count, why);
     int64_t length = peek(&global.length);
     while (length + count > global.capacity)
         grow();

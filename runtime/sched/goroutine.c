@@ -32,7 +32,7 @@ void casgstatus(G *gp, GStatus from, GStatus to) {
               gstatusname(from));
     poke(&gp->status, to);
     if (unlikely(tracing))
-        tracestatus(gp);
+        tracestatus(gp, from == Gwaiting);
 }
 
 // ---- G records are made in blocks, and never freed. Dead ones wait, with their stacks, on their

@@ -17,9 +17,7 @@ static NOINLINE bool runqputslow(Runq *q, uint32_t head, G *gp) {
     if (!runqgrab(q, head, half, batch))
         return false; // a thief has just made room
     batch[half] = gp;
-    if (unlikely(tracing))
-        tracequeue(batch, half + 1, TO_GLOBAL_OVERFLOW);
-    globrunqput(batch, half + 1);
+    globrunqput(batch, half + 1, TO_GLOBAL_OVERFLOW);
     return true;
 }
 

@@ -9,6 +9,7 @@
 #define GOLET_RUNTIME_RUNQ_H
 
 #include "runtime/os/os.h"
+#include "runtime/trace/format.h"
 
 enum { RUNQ_SIZE = 256 }; // a power of two, so that indexing survives the wrap
 
@@ -37,7 +38,7 @@ uint32_t runqlength(Runq *q); // with runnext; for anyone but the owner, only a 
 
 // ---- The global queue (globrunq.c), which has a lock of its own
 
-void globrunqput(G *const *batch, int count);
+void globrunqput(G *const *batch, int count, TraceQueue why);
 G *globrunqget(Runq *q, int procs); // moves a fair share to q, which is empty, unless it is NULL
 int64_t globrunqlength(void);
 G *globrunqat(int64_t index); // the world is stopped

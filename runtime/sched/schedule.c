@@ -46,8 +46,7 @@ static G *yield(TraceQueue why) {
     G *gp = getg();
     casgstatus(gp, Grunning, Grunnable);
     getm()->curg = NULL;
-    TRACE(EV_QUEUE, why, .g = gp->goid);
-    globrunqput(&gp, 1);
+    globrunqput(&gp, 1, why);
     wakep();
     return schedule();
 }
@@ -61,8 +60,7 @@ G *gopreempt(void) {
 }
 
 void orphan(G *gp) {
-    TRACE(EV_QUEUE, TO_GLOBAL_NO_P, .g = gp->goid);
-    globrunqput(&gp, 1);
+    globrunqput(&gp, 1, TO_GLOBAL_NO_P);
 }
 
 bool anyrunnable(void) {

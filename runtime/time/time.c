@@ -77,8 +77,10 @@ static void feedchannel(Timer *t, int64_t now) {
     (void)now;
     Chan *c = t->argument;
     SelectCase *receiver = dequeue(&c->receivers);
-    if (receiver)
+    if (receiver) {
         takechantimer(c, receiver->elem);
+        TRACE_CHAN(receiver->g, c, CH_RECEIVE, NULL);
+    }
     unlock(&c->lock);
     if (receiver)
         wakewaiter(receiver, CHAN_OK);

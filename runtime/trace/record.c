@@ -138,7 +138,7 @@ void traceevent(Event *event, const G *gp) {
     unlock(&out.lock);
 }
 
-void tracestatus(const G *gp) {
+void tracestatus(const G *gp, bool is_woken) {
     _Static_assert((int)Gsyscall == ST_SYSCALL && (int)Gwaiting == ST_WAITING, "the numbers agree");
     GStatus status = peek(&gp->status);
     const G *running = getm()->curg;
@@ -147,7 +147,7 @@ void tracestatus(const G *gp) {
         poke(&getm()->asked_at, 0); // it has stopped by itself
     if (status == Gwaiting)
         event.b = tracetext(waitreasonname(gp->waitreason), strlen(waitreasonname(gp->waitreason)));
-    if (status == Grunnable && running != gp) {
+    if (is_woken && running != gp) {
         event.d = tracewaker;
         event.c = running && tracewaker == BY_GOROUTINE ? running->goid : 0;
     }

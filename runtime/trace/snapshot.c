@@ -25,7 +25,7 @@ static void tellgoroutine(const G *gp) {
     TRACE_AT(gp, EV_CREATE, 0, .a = (int64_t)stacksize(gp->stack), .m = TRACE_NOBODY,
              .p = TRACE_NOBODY);
     if (status == Gwaiting)
-        tracestatus(gp);
+        tracestatus(gp, false);
     else
         TELL(EV_STATUS, ST_RUNNABLE, .g = gp->goid);
 }

@@ -17,7 +17,7 @@ extern bool tracing; // changes only while the world is stopped
 #define TRACE(...) TRACE_AT(NULL, __VA_ARGS__)
 
 void traceevent(Event *event, const G *gp) __attribute__((cold));
-void tracestatus(const G *gp) __attribute__((cold));
+void tracestatus(const G *gp, bool is_woken) __attribute__((cold));
 void tracequeue(G *const *batch, int count, TraceQueue queue) __attribute__((cold));
 void tracechan(const G *gp, const Chan *c, TraceChan what, const G *partner) __attribute__((cold));
 

@@ -57,7 +57,7 @@ static void test_spill(void) {
 static void test_global_queue_grows_while_wrapped(void) {
     int next = 0;
     for (int i = 0; i < 20 * RUNQ_SIZE; i++) {
-        globrunqput(&(G *){nth(i)}, 1);
+        globrunqput(&(G *){nth(i)}, 1, TO_GLOBAL_YIELD);
         if (i % 3 == 0)
             CHECK(globrunqget(NULL, 0) == nth(next++));
     }

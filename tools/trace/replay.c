@@ -2,6 +2,8 @@
 //
 // The model knows where each goroutine is, so what each queue holds, and who holds each P. An
 // event that it cannot follow means a damaged file, or a bug in the runtime or in its recorder.
+#include <string.h>
+
 #include "compiler/fail.h"
 #include "tools/trace/sentences.h"
 
@@ -13,10 +15,11 @@ typedef struct {
 } Queue;
 
 typedef struct {
-    uint32_t id, parent;
+    uint32_t id;
     TraceStatus status;
-    bool is_new;  // it has no status yet
-    Queue *queue; // that it is in, or NULL
+    bool is_new;          // it has no status yet
+    bool may_skip_queues; // it is the first, or a coroutine, which is switched to directly
+    Queue *queue;         // that it is in, or NULL
     int64_t ticket;
     int p; // that it runs on
 } Goroutine;
@@ -77,7 +80,8 @@ static void expect_queue(const Model *model, const Goroutine *g, const Queue *qu
 static void create(Model *model, const Event *e) {
     if (e->g == 0 || map_get(&model->goroutines, as_key(e->g)))
         contradict(model, "that id is taken");
-    map_put(&model->goroutines, as_key(e->g), NEW(Goroutine, .id = e->g, .parent = e->b, .is_new = true));
+    map_put(&model->goroutines, as_key(e->g),
+            NEW(Goroutine, .id = e->g, .is_new = true, .may_skip_queues = e->b == 0));
 }
 
 static bool may_follow(TraceStatus from, TraceStatus to) {
@@ -101,8 +105,7 @@ static void start_running(Model *model, Goroutine *g, const Event *e) {
         contradict(model, "P%d is running G%u", e->p, p->running);
     if (p->m != e->m)
         contradict(model, "M%d does not hold P%d", e->m, e->p);
-    bool is_exempt = g->status != ST_RUNNABLE || (!g->parent && !g->ticket); // it ran from the start
-    if (!is_exempt && p->found != g->id)
+    if (g->status == ST_RUNNABLE && !g->may_skip_queues && p->found != g->id)
         contradict(model, "P%d has not taken it from a queue", e->p);
     p->found = 0;
     p->running = g->id;
@@ -119,6 +122,9 @@ static void change_status(Model *model, const Event *e) {
         model->procs[g->p].running = 0;
     if (e->reason == ST_RUNNING)
         start_running(model, g, e);
+    if (e->reason != ST_RUNNABLE)
+        g->may_skip_queues =
+            e->reason == ST_WAITING && strcmp(model->trace->texts.at[e->b], "coroutine") == 0;
     g->status = e->reason;
     g->is_new = false;
 }
@@ -218,7 +224,7 @@ static void change_owner(Model *model, const Event *e) {
 static void use_channel(Model *model, const Event *e) {
     Channel *channel = &model->channels[e->a];
     int64_t fill = channel->fill;
-    if (e->b == 0) // otherwise the value passes through, or one replaces another
+    if (e->b == 0 && e->d > 0) // otherwise the value passes through, or one replaces another
         fill += (e->reason == CH_SEND) - (e->reason == CH_RECEIVE);
     if (e->c > e->d || (channel->is_known && e->c != fill))
         contradict(model, "its buffer held %u", channel->fill);

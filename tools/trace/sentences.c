@@ -11,12 +11,8 @@ static bool has_c(const Event *e) {
     return e->c != 0;
 }
 
-static bool has_g(const Event *e) {
-    return e->g != 0;
-}
-
 static bool has_last_g(const Event *e) {
-    return has_b(e) && has_g(e);
+    return has_b(e) && e->g != 0;
 }
 
 static bool is_buffered(const Event *e) {
@@ -124,17 +120,17 @@ const Sentence sentences[] = {
      "Each sender must meet a receiver."},
     {EV_CHAN, CH_SEND, has_b, "G{g} sends on chan {a}, straight to G{b}",
      "A receiver is waiting, so the value is copied to it and skips any buffer."},
-    {EV_CHAN, CH_SEND, has_g, "G{g} sends into chan {a}'s buffer, now {c} of {d}",
+    {EV_CHAN, CH_SEND, NULL, "G{g} sends into chan {a}'s buffer, now {c} of {d}",
      "No receiver is waiting but there is room, so the sender carries on."},
-    {EV_CHAN, CH_SEND, NULL, "the runtime sends into chan {a}'s buffer, now {c} of {d}",
-     "A timer has fired while no receiver was waiting."},
     {EV_CHAN, CH_RECEIVE, is_full_with_sender,
      "G{g} receives from chan {a}'s buffer, and G{b} refills it to {c} of {d}",
      "The receiver takes the oldest value, which makes room for the first waiting sender's."},
     {EV_CHAN, CH_RECEIVE, has_b, "G{g} receives on chan {a}, straight from G{b}",
      "A sender is waiting, so the value is copied from it."},
-    {EV_CHAN, CH_RECEIVE, NULL, "G{g} receives from chan {a}'s buffer, now {c} of {d}",
+    {EV_CHAN, CH_RECEIVE, is_buffered, "G{g} receives from chan {a}'s buffer, now {c} of {d}",
      "A value is ready, so the receiver carries on."},
+    {EV_CHAN, CH_RECEIVE, NULL, "G{g} receives the time from chan {a}'s timer",
+     "A timer's channel needs no sender: a receive succeeds once the timer is due."},
     {EV_CHAN, CH_CLOSE, NULL, "G{g} closes chan {a}",
      "Every goroutine that waits on it is woken."},
     {EV_CHAN, CH_WAIT_SEND, NULL, "G{g} queues to send on chan {a}",
@@ -142,7 +138,7 @@ const Sentence sentences[] = {
     {EV_CHAN, CH_WAIT_RECEIVE, NULL, "G{g} queues to receive on chan {a}",
      "There is no sender, and no value in a buffer."},
     {EV_CHAN, CH_FOUND_CLOSED, NULL, "G{g} finds chan {a} closed",
-     "A receive yields the zero value at once, and a send panics."},
+     "A receive yields the zero value at once, and a send or another close panics."},
     {EV_SELECT, 0, takes_default, "G{g}'s select takes its default",
      "No case was ready."},
     {EV_SELECT, 0, NULL, "G{g}'s select takes case {n} of {c}",

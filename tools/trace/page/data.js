@@ -145,7 +145,7 @@ class Trace {
   place(position) {
     if (!position) return "outside the program's source";
     const { func, path, line } = this.tables.positions[position];
-    return `${this.tables.texts[func]}, ${this.tables.texts[path].split("/").pop()}:${line}`;
+    return `${this.tables.texts[func]}, ${fileName(this.tables.texts[path])}:${line}`;
   }
 }
 
@@ -168,6 +168,11 @@ function getOrAdd(map, key, make) {
   let value = map.get(key);
   if (value === undefined) map.set(key, (value = make()));
   return value;
+}
+
+/** @param {string} path */
+function fileName(path) {
+  return path.slice(path.lastIndexOf("/") + 1);
 }
 
 /** @param {number} ns */

@@ -113,7 +113,9 @@ class Picture {
       "div",
       "box",
       element("div", "slot", name, ...cells, element("small", "", note)),
-      element("div", "row", this.slot("senders", senders), this.slot("receivers", receivers)),
+      senders.size ? this.slot("to send", senders) : "",
+      receivers.size ? this.slot("to receive", receivers) : "",
+      senders.size || receivers.size ? "" : this.slot("nobody waits", []),
     );
     box.classList.toggle("involved", channel.lastUse === this.state.step);
     return box;

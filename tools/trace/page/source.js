@@ -32,7 +32,7 @@ class SourceView {
     const seen = this.trace.search(step + 1, -1, locates);
     this.marked?.removeAttribute("class");
     if (seen === undefined) {
-      byId("source-title").textContent = this.path;
+      byId("source-title").textContent = fileName(this.path);
       return;
     }
 
