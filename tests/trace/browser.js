@@ -93,28 +93,32 @@ async function copesWithAMillionEvents() {
   const byG = await frameTime("da");
   await browser.press("End");
   const back = await frameTime(["ArrowLeft"]);
+  const fromCheckpoint = await browser.text("#picture");
+  await browser.open(`file://${work}/large.html?afresh${await browser.run(() => location.hash)}`);
+  assert.equal(await browser.text("#picture"), fromCheckpoint);
   console.log(`${events} events open in ${opening} ms; a frame takes ${byP} ms to pan by P,`,
     `${byG} ms by G, and ${back} ms to step back`);
   assert.ok(events >= 1e6 && opening < 5000 && Math.max(byP, byG, back) < 100);
 }
 
+// Debian's chromium lacks chrome://tracing, so this asks the engine of its Performance panel.
 async function loadsInChromiumsViewer() {
   trace("--perfetto", "flows.json", STORED);
-  const json = fs.readFileSync(path.join(work, "flows.json"), "utf8");
-  const records = JSON.parse(json).traceEvents;
-  await browser.open("chrome://tracing");
-  const seen = await browser.run(async (json) => {
-    while (!window.tr?.importer) await new Promise(requestAnimationFrame);
-    const model = new tr.Model();
-    new tr.importer.Import(model).importTraces([json]);
-    const joined = model.flowEvents.filter((flow) => flow.startSlice && flow.endSlice);
-    const isRun = (slice) => /^G\d+$/.test(slice.title);
-    const flows = joined.filter((flow) => isRun(flow.startSlice) && isRun(flow.endSlice)).length;
-    return { flows, warnings: model.importWarnings.map((warning) => warning.message) };
-  }, json);
-  const flows = records.filter((record) => record.ph === "s").length;
-  assert.ok(flows > 0);
-  assert.deepEqual(seen, { flows, warnings: [] });
+  const records = JSON.parse(fs.readFileSync(path.join(work, "flows.json"), "utf8")).traceEvents;
+  await browser.open("devtools://devtools/bundled/devtools_app.html");
+  const flows = await browser.run(async (records) => {
+    const { TraceModel } = await import("./models/trace/trace.js");
+    const model = TraceModel.Model.createWithAllHandlers();
+    await model.parse(records);
+    return model.parsedTrace().data.Flows.flows.map((flow) => flow.map((event) => event.name));
+  }, records);
+  assert.ok(flows.length > 0);
+  assert.equal(flows.length, records.filter((record) => record.ph === "s").length);
+  for (const [from, to] of flows) assert.match(from, new RegExp(`(creates|wakes) ${to}\\b`));
+}
+
+function timeLimit() {
+  return new Promise((_, reject) => setTimeout(reject, 30000, new Error("timed out")).unref());
 }
 
 async function main() {
@@ -124,7 +128,7 @@ async function main() {
   await browser.start();
   for (const test of tests) {
     try {
-      await test();
+      await Promise.race([test(), timeLimit()]);
       assert.deepEqual(browser.errors.splice(0), []);
     } catch (error) {
       failed++;

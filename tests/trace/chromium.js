@@ -13,7 +13,8 @@ class Chromium {
       `--user-data-dir=${profile}`,
       ...(process.getuid() === 0 ? ["--no-sandbox"] : []), // it refuses to run as root otherwise
     ];
-    this.process = spawn("chromium", flags, { stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"] });
+    const stdio = ["ignore", "ignore", "ignore", "pipe", "pipe"];
+    this.process = spawn("chromium", flags, { stdio });
     this.replies = new Map();
     this.calls = 0;
     this.errors = [];

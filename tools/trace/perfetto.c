@@ -52,10 +52,17 @@ static void end_run(Exporter *x, const Event *run, const Event *end) {
     x->running[run->p] = NULL;
 }
 
-// The start binds to the slice around it, and the finish to the slice that begins there.
+static void put_instant(Exporter *x, const Event *e) {
+    int step = (int)(e - x->trace->events);
+    begin_record(x, 'i', e->p, e->time, describe(x->trace, step));
+    fprintf(x->out, ",\"s\":\"t\",\"args\":{\"step\":%d}}", step);
+}
+
+// Some viewers bind a flow to the slice around its start, and some want an event just there.
 static void put_flow(Exporter *x, const Event *cause, const Event *run) {
     const char *name = cause->kind == EV_CREATE ? "go" : "wake";
     ptrdiff_t id = cause - x->trace->events;
+    put_instant(x, cause);
     begin_record(x, 's', cause->p, cause->time, name);
     fprintf(x->out, ",\"id\":%td}", id);
     begin_record(x, 'f', run->p, run->time, name);
@@ -80,12 +87,6 @@ static void change_status(Exporter *x, const Event *e) {
         put_flow(x, g->cause, e);
     g->cause = NULL;
     g->run = x->running[e->p] = e;
-}
-
-static void put_instant(Exporter *x, const Event *e) {
-    int step = (int)(e - x->trace->events);
-    begin_record(x, 'i', e->p, e->time, describe(x->trace, step));
-    fprintf(x->out, ",\"s\":\"t\",\"args\":{\"step\":%d}}", step);
 }
 
 // A region outlasts the slices of its goroutine, so it goes on a track of its own.

@@ -139,7 +139,7 @@ function keyActions(player) {
 function main() {
   const tables = JSON.parse(byId("tables").textContent ?? "");
   const player = new Player(new Trace(tables, byId("events").textContent ?? ""));
-  document.title = byId("name").textContent = tables.name;
+  document.title = byId("name").textContent = fileName(tables.name);
 
   const actions = keyActions(player);
   for (const [key, button] of keyButtons()) button.onclick = actions[key];

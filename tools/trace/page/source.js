@@ -27,8 +27,11 @@ class SourceView {
    */
   show(step) {
     const { g, position, tables } = this.trace;
+    // The line of an event that creates or wakes a goroutine is the other goroutine's.
     /** @param {number} i */
-    const locates = (i) => position[i] !== 0 && (i === step || (g[i] !== 0 && g[i] === g[step]));
+    const isOwn = (i) => g[i] !== 0 && g[i] === g[step] && !wakerAt(this.trace, i);
+    /** @param {number} i */
+    const locates = (i) => position[i] !== 0 && (i === step || isOwn(i));
     const seen = this.trace.search(step + 1, -1, locates);
     this.marked?.removeAttribute("class");
     if (seen === undefined) {

@@ -200,6 +200,9 @@ class Timeline {
       pen.fillText(this.view.toUpperCase() + this.rows.ids[first + i], 0, y);
       this.drawLane(lane, y, Math.min(0.8 * this.rowHeight, 2.4 * this.surface.rem), false);
     });
+    const below = this.rows.ids.length - first - this.rowsInSight;
+    pen.fillStyle = ACCENT;
+    if (below > 0) pen.fillText(`↓ ${below}`, 0, this.top / 2);
 
     pen.rect(this.left - 1, this.top, width, height);
     pen.clip();
