@@ -8,7 +8,8 @@ for name in core/{chan_closed_panics,chan_close_and_nil,select_evaluation,preemp
     runtime/{iter_pull,lock_os_thread,mutex_fairness,pipe_blocking_io,tcp_deadlines_and_close} \
     runtime/{ticker_and_afterfunc,timer_survives_fewer_procs,gc_keep_alive}; do
     # Tracing may upset a program that measures time, so only the replay's verdict counts here.
-    GOMAXPROCS=3 GOLETDEBUG=runq=8 "$GOLET" trace --text -o /dev/null "$root/tests/$name.gl" >out 2>err
+    GOMAXPROCS=3 GOLETDEBUG=runq=8 "$GOLET" trace --text -o /dev/null "$root/tests/$name.gl" \
+        >out 2>err
     has err '^golet: wrote'
     cat out >>all
 done

@@ -23,15 +23,20 @@ function sentences(text) {
   return lines.map((line) => line.replace(/^.*? ms {2}| \(\w+\.gl:\d+\)$/g, ""));
 }
 
+function currentLink() {
+  return browser.run(() => document.querySelector("#link").hash);
+}
+
 async function saysWhatTextSays() {
   const told = sentences(trace("--text", "-o", "all.html", STORED));
   await browser.open(`file://${work}/all.html#step=0`);
-  for (const sentence of told) {
-    // C and JavaScript round a half differently.
-    const rounded = (text) => text.replace(/\.\d (.s)/, " $1");
-    assert.equal(rounded(await browser.text("#what")), rounded(sentence));
-    await browser.run(() => onkeydown(new KeyboardEvent("keydown", { key: "ArrowRight" })));
-  }
+  const shown = await browser.run((count) =>
+    Array.from({ length: count }, () => {
+      const sentence = document.querySelector("#what").textContent;
+      onkeydown(new KeyboardEvent("keydown", { key: "ArrowRight" }));
+      return sentence;
+    }), told.length);
+  assert.deepEqual(shown, told);
 }
 
 async function followsLinksAndKeys() {
@@ -46,7 +51,7 @@ async function followsLinksAndKeys() {
 
   const picture = await browser.text("#picture");
   await browser.press("End", "Home", "t", "PageDown", "PageUp");
-  assert.equal(await browser.run(() => location.hash), `#step=${steal}`);
+  assert.equal(await currentLink(), `#step=${steal}`);
   assert.equal(await browser.text("#picture"), picture);
 
   await browser.press(..."gzwsad0mp][.,??2");
@@ -94,7 +99,7 @@ async function copesWithAMillionEvents() {
   await browser.press("End");
   const back = await frameTime(["ArrowLeft"]);
   const fromCheckpoint = await browser.text("#picture");
-  await browser.open(`file://${work}/large.html?afresh${await browser.run(() => location.hash)}`);
+  await browser.open(`file://${work}/large.html?afresh${await currentLink()}`);
   assert.equal(await browser.text("#picture"), fromCheckpoint);
   console.log(`${events} events open in ${opening} ms; a frame takes ${byP} ms to pan by P,`,
     `${byG} ms by G, and ${back} ms to step back`);

@@ -148,13 +148,15 @@ function histogram(delays) {
 function showSafePoints(trace) {
   const { kind, reason, position, a: delay } = trace;
   const steps = [];
-  for (let step = 0; step < trace.count; step++) if (kind[step] === Kind.SAFEPOINT) steps.push(step);
+  for (let step = 0; step < trace.count; step++)
+    if (kind[step] === Kind.SAFEPOINT) steps.push(step);
   if (!steps.length) return byId("safepoints").replaceChildren("No goroutine was preempted.");
   steps.sort((x, y) => delay[x] - delay[y]);
 
   /** @type {Map<string, number[]>} */
   const byLine = new Map();
-  for (const step of steps) getOrAdd(byLine, `${position[step]} ${reason[step]}`, () => []).push(step);
+  for (const step of steps)
+    getOrAdd(byLine, `${position[step]} ${reason[step]}`, () => []).push(step);
   const lines = [...byLine.values()].map((answers) => ({
     count: answers.length,
     median: answers[answers.length >> 1],

@@ -15,6 +15,7 @@ class Player {
     this.step = 0;
     this.panel = 0;
     this.ticker = 0; // while playing
+    this.addressTimer = 0;
     showSafePoints(trace);
   }
 
@@ -24,8 +25,7 @@ class Player {
     const { trace } = this;
     this.step = step = Math.max(Math.min(step, trace.count - 1), 0);
     if (this.ticker && step === trace.count - 1) this.togglePlaying();
-    history.replaceState(null, "", `#step=${step}`);
-    byId("link").setAttribute("href", `#step=${step}`);
+    this.showLink(`#step=${step}`);
     const time = `${(trace.time[step] / 1e6).toFixed(6)} ms`;
     byId("link").textContent = `step ${step} of ${trace.count - 1}, ${time}`;
     byId("what").textContent = byId("what").title = trace.what(step);
@@ -33,6 +33,14 @@ class Player {
     this.timeline.showStep(step);
     this.source.show(step);
     this.showPanel(this.panel);
+  }
+
+  /** @param {string} link */
+  showLink(link) {
+    byId("link").setAttribute("href", link);
+    // Browsers refuse a flood of changes to the address, as from a key that is held down.
+    clearTimeout(this.addressTimer);
+    this.addressTimer = setTimeout(() => history.replaceState(null, "", link), 200);
   }
 
   /** Without a link, starts where the events that describe the opening state end. */

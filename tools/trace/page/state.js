@@ -72,7 +72,7 @@ class Replay {
   considerCheckpoint() {
     const { step, gs, channels } = this.state;
     const since = step - this.checkpoints[this.checkpoints.length - 1].step;
-    if (since > 20000 + 30 * (gs.size + channels.size))
+    if (since > 5000 + 30 * (gs.size + channels.size))
       this.checkpoints.push(structuredClone(this.state));
   }
 
