@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "lang/source.h"
+
 static void say(const char *prefix, const char *format, va_list args) {
     fputs(prefix, stderr);
     vfprintf(stderr, format, args);
@@ -15,7 +17,7 @@ void fail(const char *format, ...) {
     va_start(args, format);
     say("golet: ", format, args);
     va_end(args);
-    exit(1);
+    exit(failure_status);
 }
 
 void internal_error(const char *format, ...) {

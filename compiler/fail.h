@@ -2,7 +2,7 @@
 #ifndef GOLET_COMPILER_FAIL_H
 #define GOLET_COMPILER_FAIL_H
 
-// Something outside Golet is in the way, such as a full disk. Exits with 1.
+// Something outside Golet is in the way, such as a full disk. Exits with failure_status.
 _Noreturn void fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 // A bug in Golet.

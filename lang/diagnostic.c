@@ -17,6 +17,7 @@ typedef struct {
 } Diagnostic;
 
 static LIST(Diagnostic) errors;
+int failure_status = 1;
 
 void error_at(Span span, const char *format, ...) {
     va_list args;
@@ -103,5 +104,5 @@ void exit_if_errors(void) {
         }
         print_diagnostic(d);
     }
-    exit(1);
+    exit(failure_status);
 }

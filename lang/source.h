@@ -40,6 +40,7 @@ void error_hint(const char *format, ...)
     __attribute__((format(printf, 1, 2))); // for the last error
 int error_count(void);
 void move_errors(int first, Span within, Span to); // from the error numbered `first` on
-void exit_if_errors(void);                         // prints them, and exits with 1
+void exit_if_errors(void);                         // prints them, and exits with failure_status
+extern int failure_status;                         // 1, unless the command has another use for that
 
 #endif

@@ -179,7 +179,11 @@ typedef struct {
 } SourceFile;
 extern const SourceFile golet_sources[];
 
-// Generated code lies in these sections, between golet_text_start and golet_text_end.
-#define TEXT_SECTION ".text.golet"
+extern const bool golet_is_checked; // it is built for `golet check`
+
+// Generated code lies in these sections, from golet_text_start to golet_text_end. The program's own
+// functions come first, up to golet_own_text_end.
+#define OWN_TEXT_SECTION ".text.golet.own"
+#define LIBRARY_TEXT_SECTION ".text.golet.library"
 
 #endif

@@ -18,8 +18,16 @@ $(STDLIB_OBJS): $(BUILD)/stdlib/%.o: $(GOLET) | $(STDLIB_INSTALLED)
 	@rm -f $(STDLIB_STALE)
 	$(GOLET) compile-library $* $@ > $(@:.o=.d)
 
+# The same again, instrumented for `golet check`.
+CHECKED_OBJS := $(STDLIB_PACKAGES:%=$(BUILD)/stdlib-checked/%.o)
+$(CHECKED_OBJS): $(BUILD)/stdlib-checked/%.o: $(BUILD)/stdlib/%.o
+	@mkdir -p $(@D)
+	$(GOLET) compile-library $* $@ checked > /dev/null
+
 $(LIB)/stdlib.a: $(STDLIB_OBJS)
+$(LIB)/stdlib-checked.a: $(CHECKED_OBJS)
+$(LIB)/stdlib.a $(LIB)/stdlib-checked.a:
 	rm -f $@
 	ar qcs $@ $^
 
-all: $(LIB)/stdlib.a
+all: $(LIB)/stdlib.a $(LIB)/stdlib-checked.a

@@ -49,15 +49,16 @@ static Output dump_syntax(BuildOptions options) {
 
 static LLVMModuleRef make_module(Package *main, LLVMTargetMachineRef machine,
                                  BuildOptions options) {
-    LLVMModuleRef module = lower_program(main, machine, options.optimise);
-    embed_source(options.embed_source);
+    LLVMModuleRef module = lower_program(main, machine, options.optimise, options.checked);
+    embed_source(options.embed_source || options.checked);
     if (options.emit != EMIT_IR)
         run_passes(module, machine, (PassOptions){options.optimise, .polls = !options.no_polls});
     return module;
 }
 
 static Output compile(Package *main, BuildOptions options) {
-    LLVMTargetMachineRef machine = target_machine(options.native, options.optimise);
+    LLVMTargetMachineRef machine =
+        target_machine(options.native && !options.checked, options.optimise);
     LLVMModuleRef module = make_module(main, machine, options);
     if (options.emit != EMIT_IR && options.emit != EMIT_OPT_IR)
         return generate_code(module, machine,
@@ -79,7 +80,7 @@ static Package *load_main(const char *path) {
 
 int compile_and_link(BuildOptions options) {
     Output object = compile(load_main(options.path), options);
-    return link_program(object.bytes, object.size);
+    return link_program(object.bytes, object.size, options.checked);
 }
 
 void explain(BuildOptions options) {
@@ -135,19 +136,19 @@ void build(BuildOptions options) {
     const char *output = options.output ? options.output : default_output(options.path);
     refuse_to_overwrite(output);
     if (options.emit == EMIT_EXECUTABLE)
-        store_program(link_program(result.bytes, result.size), output);
+        store_program(link_program(result.bytes, result.size, false), output);
     else
         store_file(output, result.bytes, result.size, 0666);
 }
 
-void compile_library(const char *import_path, const char *output) {
+void compile_library(const char *import_path, const char *output, bool checked) {
     Package *package = load_library(import_path);
     if (!package)
         fail("the library has no package %s", import_path);
     check_package(package);
     exit_if_errors();
     LLVMTargetMachineRef machine = target_machine(false, true);
-    LLVMModuleRef module = lower_library(package, machine);
+    LLVMModuleRef module = lower_library(package, machine, checked);
     run_passes(module, machine, (PassOptions){true, .polls = true});
     Output object = generate_code(module, machine, LLVMObjectFile);
     store_file(output, object.bytes, object.size, 0666);

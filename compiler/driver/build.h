@@ -17,6 +17,7 @@ typedef struct {
     const char *path, *output; // output may be NULL
     Emit emit;
     bool optimise, native, no_polls, embed_source, as_json;
+    bool checked; // for `golet check`
 } BuildOptions;
 
 void explain(BuildOptions options);
@@ -27,6 +28,6 @@ int compile_and_link(BuildOptions options); // returns the executable as an open
 void refuse_to_overwrite(const char *output);
 
 // Also prints, for make, the files that the object depends on.
-void compile_library(const char *import_path, const char *output);
+void compile_library(const char *import_path, const char *output, bool checked);
 
 #endif

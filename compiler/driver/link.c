@@ -55,7 +55,7 @@ static void run_linker(const char *const *argv) {
         fail("the link failed");
 }
 
-int link_program(const void *object, size_t size) {
+int link_program(const void *object, size_t size, bool checked) {
     int input = memory_file("object", object, size);
     int output = memory_file("golet-program", NULL, 0);
     const char *const argv[] = {
@@ -65,7 +65,7 @@ int link_program(const void *object, size_t size) {
         // Binding a libc function at its first call would run the loader on a goroutine's stack.
         "-Wl,-z,now", "-Wl,--gc-sections", "-Wl,--build-id=none", "-T", installed_path("roots.ld"),
         "-o", path_of(output), path_of(input), installed_path("runtime.o"),
-        installed_path("stdlib.a"), "-lbacktrace", "-lm", NULL};
+        installed_path(checked ? "stdlib-checked.a" : "stdlib.a"), "-lbacktrace", "-lm", NULL};
     run_linker(argv);
     close(input);
     return output;

@@ -5,6 +5,7 @@
 #ifndef GOLET_COMPILER_LINK_H
 #define GOLET_COMPILER_LINK_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <sys/types.h>
 
@@ -12,7 +13,7 @@
 const char *installed_path(const char *name);
 
 // Links the object with the library and the runtime. Returns the executable as an open file.
-int link_program(const void *object, size_t size);
+int link_program(const void *object, size_t size, bool checked);
 
 // Writes a file, whole or not at all.
 void store_file(const char *path, const void *bytes, size_t size, mode_t mode);

@@ -11,25 +11,30 @@
 #include "compiler/driver/link.h"
 #include "compiler/fail.h"
 #include "lang/check.h"
+#include "tools/check/check.h"
 #include "tools/trace/command.h"
 
 #define VERSION "0.1"
 
-static const char USAGE[] = "usage: golet run [-O0] FILE|DIR [ARGS]...\n"
+static const char USAGE[] = "usage: golet run [-O0] [--seed S | --race] FILE|DIR [ARGS]...\n"
                             "       golet build [-o OUT] [-O0] [--emit=KIND] FILE|DIR\n"
                             "       golet explain [-O0] [--json] FILE|DIR\n"
                             "       " TRACE_USAGE "\n"
+                            "       " CHECK_USAGE "\n"
                             "       golet --help | --version\n";
 
 static const char HELP[] =
     "\n"
-    "run    compiles a program for this CPU and runs it\n"
-    "build  makes an executable for x86-64-v2\n"
+    "run      compiles a program for this CPU and runs it\n"
+    "build    makes an executable for x86-64-v2\n"
     "explain  shows safe points, frames, escapes and runtime calls in the source\n"
-    "trace  shows what the scheduler did in a run; see golet trace --help\n"
+    "trace    shows what the scheduler did in a run; see golet trace --help\n"
+    "check    looks for concurrency bugs under many schedules; see golet check --help\n"
     "\n"
     "  -o OUT       where to write it; by default, the program's name in this folder\n"
     "  -O0          do not optimise\n"
+    "  --seed S     repeat a run of golet check, which also gives the options that go with it\n"
+    "  --race       look for races in an ordinary run, on one P\n"
     "  --no-polls   leave the polls out of the program's loops, to see what they cost\n"
     "  --emit=KIND  print a stage instead: tokens, ast, ir, opt-ir or asm\n"
     "\n"
@@ -62,20 +67,27 @@ static Emit parse_emit(const char *name) {
 static BuildOptions parse_options(int argc, char **argv, bool is_run) {
     static const struct option long_options[] = {{"emit", required_argument, NULL, 'e'},
                                                  {"help", no_argument, NULL, 'h'},
+                                                 {"race", no_argument, NULL, 'r'},
+                                                 SEEDED_OPTIONS,
                                                  {"json", no_argument, NULL, 'j'},
                                                  {"no-polls", no_argument, NULL, 'p'},
                                                  {0}};
     BuildOptions options = {.optimise = true, .native = is_run};
+    CheckOptions seeded = default_check_options();
     opterr = 0;
     // What follows the path of a program to run is that program's.
     for (int option; (option = getopt_long(argc, argv, is_run ? "+:O:h" : ":o:O:h", long_options,
                                            NULL)) != -1;) {
+        if (option == 'r')
+            seeded.request.mode = CHECK_RACES;
         if (option == 'h')
             help();
         else if (option == 'p')
             options.no_polls = true;
         else if (option == 'j' && strcmp(argv[0], "explain") == 0)
             options.as_json = true;
+        else if (is_run && (option == 'r' || parse_seeded_option(option, optarg, &seeded)))
+            options.checked = true;
         else if (option == 'o')
             options.output = optarg;
         else if (option == 'O' && strcmp(optarg, "0") == 0)
@@ -91,6 +103,8 @@ static BuildOptions parse_options(int argc, char **argv, bool is_run) {
         wrong_call("%s takes one file or folder; put a program of several files in a folder",
                    argv[0]);
     options.path = argv[optind];
+    if (options.checked)
+        offer_request(seeded.request);
     return options;
 }
 
@@ -110,10 +124,12 @@ static void *run_command(void *unused) {
         explain(parse_options(argc, argv, false));
     else if (strcmp(argv[0], "run") == 0)
         command.executable = compile_and_link(parse_options(argc, argv, true));
+    else if (strcmp(argv[0], "check") == 0)
+        check_command(argc, argv);
     else if (strcmp(argv[0], "trace") == 0)
         trace_command(argc, argv);
-    else if (strcmp(argv[0], "compile-library") == 0 && argc == 3) // for the Makefile
-        compile_library(argv[1], argv[2]);
+    else if (strcmp(argv[0], "compile-library") == 0 && argc >= 3) // for the Makefile
+        compile_library(argv[1], argv[2], argc > 3);
     else
         wrong_call("unknown command \"%s\"", argv[0]);
     return unused;

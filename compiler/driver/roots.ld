@@ -17,11 +17,13 @@ SECTIONS {
     }
 } INSERT AFTER .bss;
 
-/* Gathers generated code: see TEXT_SECTION. */
+/* Gathers generated code: see OWN_TEXT_SECTION. */
 SECTIONS {
     .golet_text : {
         golet_text_start = .;
-        *(.text.golet.*)
+        *(.text.golet.own.*)
+        golet_own_text_end = .;
+        *(.text.golet.library.*)
         golet_text_end = .;
     }
 } INSERT AFTER .text;

@@ -14,6 +14,8 @@ static Value bytes_of(Type *elem, Value count) {
 // A map's or channel's count lies at `offset`, and is 0 for a nil one.
 static Value header_count(Value pointer, int64_t offset, bool is_shared) {
     Slot count = allocate(basic_type(TYPE_INT), false);
+    if (is_shared)
+        scheduling_point();
     Block next = begin_if(LLVMBuildIsNotNull(B, pointer, ""));
     store(count, load((Slot){count.type, offset_by(pointer, offset), .is_volatile = is_shared}));
     end_if(next);
@@ -127,6 +129,7 @@ static Val apply_builtin(const Expr *e, Val *args) {
                      : call_rt("clearBytes",
                                ARGS(args[0].part[DATA], bytes_of(t->elem, args[0].part[LEN]))));
     case BUILTIN_CLOSE:
+        scheduling_point();
         return *call_rt("closeChan", args[0].part, 1);
     case BUILTIN_COPY:
         return copy(args[0], args[1]);

@@ -15,6 +15,7 @@ static Value has_status(Value status, ChanStatus wanted) {
 static Value start_send(Val channel, Val value, bool block) {
     Slot buffer = element_buffer(value.type);
     store(buffer, value);
+    scheduling_point();
     return call_runtime("golet_mcall", "chansend", I64,
                         ARGS(channel.part[0], buffer.address, ir_bool(block)));
 }
@@ -24,6 +25,7 @@ static Val *received(Slot buffer, Value status) {
 }
 
 static Value start_receive(Val channel, Slot buffer, bool block) {
+    scheduling_point();
     return call_runtime("golet_mcall", "chanrecv", I64,
                         ARGS(channel.part[0], buffer.address, ir_bool(block)));
 }
@@ -84,6 +86,7 @@ static Value choose_case(Cases cases, bool block) {
         LLVMBuildStore(B, each.buffer.address, offset_by(record, offsetof(SelectCase, elem)));
         LLVMBuildStore(B, ir_int(!each.receive), offset_by(record, offsetof(SelectCase, is_send)));
     }
+    scheduling_point();
     return call_runtime("golet_mcall", "selectgo", I64,
                         ARGS(array, ir_int(cases.count), ir_bool(block)));
 }

@@ -51,7 +51,7 @@ static Slot global_slot(Object *variable) {
                   is_racy && type_is(variable->type, IS_NUMERIC | IS_BOOLEAN)};
 }
 
-Slot lower_slot(Expr *e) {
+static Slot find_slot(Expr *e) {
     if (!is_in_memory(e))
         return spill(lower_expr(e));
     if (e->kind == EXPR_LOCAL)
@@ -66,6 +66,12 @@ Slot lower_slot(Expr *e) {
     set_position(e->pos);
     check_not_nil(pointer);
     return slot_at(e->type, pointer);
+}
+
+Slot lower_slot(Expr *e) {
+    Slot slot = find_slot(e);
+    slot.span = e->span;
+    return slot;
 }
 
 static Val lower_address(Expr *e) {

@@ -32,7 +32,7 @@ static Value atomic(Value instruction, int64_t size) {
     return instruction;
 }
 
-static Value atomic_operation(const char *name, Type *t, const Value *args) {
+static Value atomic_instruction(const char *name, Type *t, const Value *args) {
     static const struct {
         const char *name;
         LLVMAtomicRMWBinOp op;
@@ -41,7 +41,6 @@ static Value atomic_operation(const char *name, Type *t, const Value *args) {
                    {"and", LLVMAtomicRMWBinOpAnd},
                    {"or", LLVMAtomicRMWBinOpOr}};
     LLVMAtomicOrdering order = LLVMAtomicOrderingSequentiallyConsistent;
-    check_not_nil(args[0]);
     for (int i = 0; i < COUNT(updates); i++) {
         if (strcmp(name, updates[i].name) == 0)
             return LLVMBuildAtomicRMW(B, updates[i].op, args[0], args[1], order, false);
@@ -57,6 +56,16 @@ static Value atomic_operation(const char *name, Type *t, const Value *args) {
     return atomic(strcmp(name, "load") == 0 ? LLVMBuildLoad2(B, scalar_type(t), args[0], "")
                                             : LLVMBuildStore(B, args[1], args[0]),
                   size_of(t));
+}
+
+static Value atomic_operation(const char *name, Type *t, const Value *args) {
+    check_not_nil(args[0]);
+    scheduling_point();
+    Value result = atomic_instruction(name, t, args);
+    bool reads = LLVMTypeOf(result) != LLVMVoidType();
+    instrument_atomic(args[0], t, reads,
+                      strcmp(name, "cas") == 0 ? result : ir_bool(strcmp(name, "load") != 0));
+    return result;
 }
 
 // One bit for each of 16 bytes, set if it compares so with `byte`.
@@ -133,6 +142,9 @@ Val *call_foreign(Function *f, Values args) {
     const Func *func = f->object->func;
     Type *signature = f->object->type;
     LLVMTypeRef result = LLVMGetReturnType(signature_of((Types){0}, signature->results).type);
+    if (func_directive(func, "checked") && !lowering.is_checked)
+        return pair_of(zero_value(signature->results.count ? signature->results.at[0] : any_type()),
+                       NULL);
     Name name = func_directive(func, "intrinsic");
     if (name)
         return unpack_results(intrinsic(name, signature, result, args), signature->results);

@@ -15,6 +15,7 @@ typedef struct {
     LLVMBuilderRef builder;
     Package *library; // the one being compiled, or NULL for a program
     bool optimise;
+    bool is_checked;            // for `golet check`
     bool is_concurrent;         // the program starts goroutines
     LIST(Function *) functions; // to be lowered
     Types descriptors;          // to be filled in
@@ -49,6 +50,7 @@ typedef struct {
     Value address;
     const char *container; // for alias analysis: a field, an element or a variable; NULL if unknown
     bool is_volatile;
+    Span span;          // what the program calls it, if anything
     bool is_unchanging; // part of a closure
 } Slot;
 
@@ -94,6 +96,12 @@ Value load_word(Value address);                 // one that never changes
 Value allocate_bytes(Value size, Value zeroed); // on the heap; size is not 0
 Value array_layout(Type *elem);                 // for newArray in package rt
 Value current_g(void);
+
+// ---- For `golet check` (instrument.c). In any other build, these do nothing.
+
+void instrument_access(Slot slot, bool is_write);
+void instrument_atomic(Value address, Type *t, bool reads, Value writes);
+void scheduling_point(void);
 
 // ---- Control flow (flow.c)
 

@@ -112,6 +112,7 @@ static void store_leaf(const Slot *to, const Leaf *leaf, Value v) {
 }
 
 Val load(Slot from) {
+    instrument_access(from, false);
     const Shape *shape = shape_of(from.type);
     Val v = {from.type, {from.address}, .is_borrowed = !shape->is_flat};
     for (int i = 0; shape->is_flat && i < shape->count; i++)
@@ -124,6 +125,7 @@ static bool is_bulk(Type *t) {
 }
 
 void store(Slot to, Val v) {
+    instrument_access(to, true);
     const Shape *shape = shape_of(to.type);
     Value size = ir_int(size_of(to.type));
     unsigned align = align_of(to.type);

@@ -36,6 +36,8 @@ static int inlined_size(Function *f) {
     if (f->inlined_size)
         return f->inlined_size;
     simplify_body(f);
+    if (has_directive(f, "checked"))
+        return 0;
     int size = f->size + 1;
     f->inlined_size = size_limit(f) + 1; // what a recursion finds
     for (int i = 0; i < f->callees.count && size <= size_limit(f); i++) {
@@ -124,6 +126,12 @@ static LLVMModuleRef finish_module(void) {
     return lowering.module;
 }
 
+static void set_static(Object *variable, const Expr *value) {
+    LLVMSetInitializer(global_address(variable), static_value(value));
+    if (!variable->package->is_library && !variable->is_assigned) // it may prove to be a constant
+        LLVMSetLinkage(global_address(variable), LLVMInternalLinkage);
+}
+
 // Makes static data of what needs no code. Returns the function for the rest, if any is left.
 static Function *initialise(Package *package) {
     Function *f = initialiser_of(package);
@@ -134,7 +142,7 @@ static Function *initialise(Package *package) {
         if (s->lhs.count > 1 || !is_static(s->rhs.at[0]))
             PUSH(dynamic, s);
         else if (!is_blank(s->lhs.at[0]) && size_of(s->lhs.at[0]->type) > 0)
-            LLVMSetInitializer(global_address(s->lhs.at[0]->object), static_value(s->rhs.at[0]));
+            set_static(s->lhs.at[0]->object, s->rhs.at[0]);
     }
     assignments->body = dynamic;
     return dynamic.count + package->inits.count > 0 ? f : NULL;
@@ -149,8 +157,12 @@ static void call_library_initialiser(const Package *package, Signature signature
     end_if(next);
 }
 
-LLVMModuleRef lower_program(Package *main, LLVMTargetMachineRef machine, bool optimise) {
+LLVMModuleRef lower_program(Package *main, LLVMTargetMachineRef machine, bool optimise,
+                            bool checked) {
     begin_module(machine, NULL, optimise);
+    lowering.is_checked = checked;
+    LLVMSetInitializer(add_global("golet_is_checked", LLVMInt8Type(), LLVMExternalLinkage, true),
+                       LLVMConstInt(LLVMInt8Type(), checked, false));
     Object *entry = package_member(main, "main");
     Package *support_package = support("Type")->package;
     Signature signature = signature_of((Types){0}, (Types){0});
@@ -170,12 +182,14 @@ LLVMModuleRef lower_program(Package *main, LLVMTargetMachineRef machine, bool op
     }
     ir_add_flag(code_of(function_of(entry)), "noinline"); // for debuggers and profilers
     call_function(function_of(entry), (Values){0});
+    scheduling_point();
     LLVMBuildRetVoid(B);
     return finish_module();
 }
 
-LLVMModuleRef lower_library(Package *package, LLVMTargetMachineRef machine) {
+LLVMModuleRef lower_library(Package *package, LLVMTargetMachineRef machine, bool checked) {
     begin_module(machine, package, true);
+    lowering.is_checked = checked;
     Function *initialiser = initialise(package);
     if (initialiser)
         LLVMSetLinkage(code_of(initialiser), LLVMExternalLinkage);

@@ -6,9 +6,10 @@
 
 #include "lang/check.h"
 
-LLVMModuleRef lower_program(Package *main, LLVMTargetMachineRef machine, bool optimise);
+LLVMModuleRef lower_program(Package *main, LLVMTargetMachineRef machine, bool optimise,
+                            bool checked);
 const char *debug_path(const Source *source); // as the line tables have it
 void embed_source(bool wanted);               // in the module just lowered, for traces to carry
-LLVMModuleRef lower_library(Package *package, LLVMTargetMachineRef machine);
+LLVMModuleRef lower_library(Package *package, LLVMTargetMachineRef machine, bool checked);
 
 #endif

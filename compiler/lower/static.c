@@ -29,9 +29,13 @@ Value global_address(Object *variable) {
         return global_address(support("zeroBase"));
     Package *package = variable->package;
     LLVMTypeRef type = memory_type(variable->type);
+    // Were a pointer private to the module, the optimiser would drop a store that nothing reads.
+    // But `sink = make(...)` is written to keep memory alive.
     Value global =
         add_global(arena_printf("%s.%s", package->path, variable->name), type,
-                   package->is_library ? LLVMExternalLinkage : LLVMInternalLinkage, false);
+                   package->is_library || has_pointers(variable->type) ? LLVMExternalLinkage
+                                                                       : LLVMInternalLinkage,
+                   false);
     if (!package->is_library || package == lowering.library)
         LLVMSetInitializer(global, LLVMConstNull(type));
     return variable->back_end = global;

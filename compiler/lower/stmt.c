@@ -98,6 +98,7 @@ static void lower_go(Stmt *s) {
     Value closure = evaluate(s->x).part[0];
     set_position(s->span.start);
     call_runtime("golet_mcall", "newproc", LLVMVoidType(), ARGS(closure));
+    scheduling_point();
 }
 
 static void lower_defer(Stmt *s) {

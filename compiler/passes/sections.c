@@ -2,6 +2,7 @@
 // the unused ones, and gathers the globals that a collection must scan.
 //
 // This comes last because the optimiser splits globals and invents new ones.
+#include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
 
 #include "compiler/passes/passes.h"
@@ -38,6 +39,13 @@ static const char *section_kind(LLVMModuleRef module, Value global) {
     return is_root ? ROOTS_DATA_SECTION : ".data";
 }
 
+// The line tables give the program's files whole paths, and the library's relative ones.
+static bool is_programs_own(Value function) {
+    LLVMMetadataRef scope = LLVMGetSubprogram(function);
+    unsigned length;
+    return scope && *LLVMDIFileGetFilename(LLVMDIScopeGetFile(scope), &length) == '/';
+}
+
 void assign_sections(LLVMModuleRef module) {
     int serial = 0;
     for (Value g = LLVMGetFirstGlobal(module); g; g = LLVMGetNextGlobal(g)) {
@@ -47,6 +55,9 @@ void assign_sections(LLVMModuleRef module) {
     }
     FOR_FUNCTIONS(function, module) {
         if (!LLVMIsDeclaration(function))
-            LLVMSetSection(function, arena_printf(TEXT_SECTION ".%d", serial++));
+            LLVMSetSection(function, arena_printf("%s.%d",
+                                                  is_programs_own(function) ? OWN_TEXT_SECTION
+                                                                            : LIBRARY_TEXT_SECTION,
+                                                  serial++));
     }
 }

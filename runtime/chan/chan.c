@@ -9,7 +9,7 @@ static Layout chan_layout IN_LAYOUTS = {sizeof(Chan), 10, CHAN_POINTERS, 0};
 
 static Chan *setupchan(Chan *c, size_t elem_size) {
     c->elem_size = elem_size;
-    recordsite(getg(), c->made_at);
+    c->made_at = ownsite(getg());
     return c;
 }
 
@@ -62,6 +62,12 @@ void unqueue(SelectCase *waiter) {
         takeout(queueof(waiter), waiter);
     if (unlikely(waiter->chan->timer))
         updatechantimer(waiter->chan);
+}
+
+const SelectCase *waitingcases(const G *gp, int *count) {
+    bool is_select = gp->waitreason == WAIT_SELECT;
+    *count = is_select ? gp->wait.select.count : gp->waitreason <= WAIT_CHAN_RECEIVE;
+    return is_select ? gp->wait.select.cases : &gp->wait.chan;
 }
 
 static bool isselecting(const SelectCase *waiter) {

@@ -27,7 +27,7 @@ struct Chan {
     WaitQueue receivers, senders;
     char *buffer;
     UserTimer *timer; // that feeds it, if it belongs to package time
-    uint32_t made_at[2];
+    uint32_t made_at;
 };
 
 #define TRACE_CHAN(...) (unlikely(tracing) ? tracechan(__VA_ARGS__) : (void)0)
@@ -44,6 +44,8 @@ bool canproceed(const Chan *c, bool is_send); // without the lock, a hint
 // *partner, if it is not NULL, to wakewaiter.
 ChanStatus trysend(Chan *c, const void *elem, SelectCase **partner);
 ChanStatus tryreceive(Chan *c, void *elem, SelectCase **partner);
+
+const SelectCase *waitingcases(const G *gp, int *count); // of a parked goroutine; there may be none
 
 // With no lock.
 void wakewaiter(SelectCase *waiter, ChanStatus status);

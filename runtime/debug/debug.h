@@ -24,6 +24,7 @@ typedef struct {
     int gomaxprocs;                                                          // 0 if not set
     int gcpercent;                                                           // negative for off
     TracebackLevel traceback;
+    bool checking, seeded, surveying; // see check/check.h
     int64_t maxstack, maxthreads;
 } Settings;
 
@@ -44,12 +45,11 @@ typedef struct {
     int line;
 } Position;
 
-// The program's own position in a stopped goroutine, or for one of two return addresses.
-Position goposition(const G *gp);
-Position siteposition(const uint32_t site[2]);
+Position goposition(const G *gp); // of a stopped goroutine
+uint32_t ownsite(const G *gp);
+Position siteposition(uint32_t site);
 Position ownposition(uintptr_t return_address); // all zeros if it is in the library
 const Frame *callerof(const G *gp, const Frame *frame);
-void recordsite(const G *gp, uint32_t site[2]);
 
 void printframes(int fd, const G *gp, const Frame *frame);
 void printlock(int fd, const void *address);

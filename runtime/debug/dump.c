@@ -23,14 +23,12 @@ static void printchannel(int fd, const SelectCase *wait) {
 }
 
 static void printwait(int fd, const G *gp) {
-    if (gp->waitreason == WAIT_SELECT) {
-        for (int i = 0; i < gp->wait.select.count; i++)
-            printchannel(fd, &gp->wait.select.cases[i]);
-    } else if (gp->waitreason == WAIT_CHAN_SEND || gp->waitreason == WAIT_CHAN_RECEIVE) {
-        printchannel(fd, &gp->wait.chan);
-    } else if (gp->waitreason >= WAIT_MUTEX) {
+    int count;
+    const SelectCase *cases = waitingcases(gp, &count);
+    for (int i = 0; i < count; i++)
+        printchannel(fd, &cases[i]);
+    if (gp->waitreason >= WAIT_MUTEX)
         printlock(fd, gp->wait.sync.address);
-    }
 }
 
 void printgoroutine(int fd, const G *gp) {

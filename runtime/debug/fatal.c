@@ -6,9 +6,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "runtime/check/check.h"
 #include "runtime/sched/sched.h"
 
 void printerr(const char *text, int64_t length) {
+    if (settings.seeded && dropsoutput(STDERR_FILENO, text, length))
+        return;
     while (length > 0) {
         ssize_t written = write(STDERR_FILENO, text, length);
         if (written < 0 && errno != EINTR)
@@ -50,6 +53,11 @@ static _Noreturn void die(bool shows_all) {
 
 static void announce(const char *prefix, const char *format, va_list args) {
     startdying();
+    if (settings.seeded) {
+        char text[1024];
+        vsnprintf(text, sizeof text, format, args);
+        checkfatal("panic: fatal error: %s%s", prefix, text);
+    }
     dprintf(STDERR_FILENO, "fatal error: %s", prefix);
     vdprintf(STDERR_FILENO, format, args);
     printerr("\n", 1);
@@ -77,6 +85,8 @@ G *fatalerror(const char *text, int64_t length) {
 
 G *fatalpanic(const char *text, int64_t length) {
     startdying();
+    if (settings.seeded)
+        checkfatal("%.*s", (int)length, text);
     printerr(text, length);
     printerr("\n", 1);
     die(false);
@@ -84,6 +94,8 @@ G *fatalpanic(const char *text, int64_t length) {
 
 void fatalsignal(const char *name, void *address, Frame frame) {
     startdying();
+    if (settings.seeded)
+        checkfatal("panic: unexpected signal SIG%s", name);
     dprintf(STDERR_FILENO, "fatal error: unexpected signal SIG%s at address %p\n", name, address);
     const G *gp = getm()->curg;
     if (gp) {
@@ -108,6 +120,8 @@ void diefromsignal(int number) {
 }
 
 void exitprocess(int64_t status) {
+    if (settings.seeded)
+        checkexit((int)status);
     traceexit(END_EXIT, (int)status);
     _exit((int)status);
 }

@@ -100,18 +100,24 @@ Position goposition(const G *gp) {
     return search.found;
 }
 
-// The runtime may be called through one function of package rt. Code lies below 4 GiB.
-void recordsite(const G *gp, uint32_t site[2]) {
-    const Frame *frame = topframe(gp);
-    site[0] = frame->return_address;
-    site[1] = frame->caller ? frame->caller->return_address : 0;
+// The return address of the innermost call in the program's own code, or else of the innermost
+// call. Code lies below 4 GiB.
+uint32_t ownsite(const G *gp) {
+    extern char golet_text_start[], golet_own_text_end[];
+    for (const Frame *frame = topframe(gp); frame; frame = callerof(gp, frame)) {
+        if (frame->return_address > (uintptr_t)golet_text_start &&
+            frame->return_address <= (uintptr_t)golet_own_text_end)
+            return frame->return_address;
+    }
+    return topframe(gp)->return_address;
 }
 
-Position siteposition(const uint32_t site[2]) {
+Position siteposition(uint32_t site) {
     Search search = {0, {"?", "?", 0}};
-    for (int i = 0; i < 2 && site[i] && search.skip >= 0; i++)
-        walkaddress(site[i], (Walk){findposition, &search});
-    return search.found;
+    Position own = ownposition(site);
+    if (!own.function)
+        walkaddress(site, (Walk){findposition, &search});
+    return own.function ? own : search.found;
 }
 
 static bool findownposition(Position at, void *found) {
@@ -193,7 +199,7 @@ void printframes(int fd, const G *gp, const Frame *frame) {
             walkaddress(frame->return_address, (Walk){printposition, &listing});
     }
     if (gp->created_at) {
-        Position at = siteposition((uint32_t[]){gp->created_at, 0});
+        Position at = siteposition(gp->created_at);
         dprintf(fd, "created by %s in goroutine %ld\n\t%s:%d\n", at.function, gp->parent_goid,
                 at.file, at.line);
     }

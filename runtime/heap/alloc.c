@@ -2,6 +2,7 @@
 // generated code bumps without calling us. When the run is spent, we sweep on to the next.
 #include <string.h>
 
+#include "runtime/check/check.h"
 #include "runtime/heap/span.h"
 
 enum {
@@ -171,6 +172,8 @@ static bool sweeprun(Span *span, Cursor *cursor) {
     memset(span->marks + first, 0, count); // an old mark could pass for that of a later collection
     if (!span->is_zero)
         memset((void *)cursor->next, 0, count * span->slot_size);
+    if (settings.checking)
+        raceforget(cursor->next, count * span->slot_size);
     return count > 0;
 }
 
@@ -203,6 +206,8 @@ static NOINLINE void *allocslow(Class *class, const Layout *layout, size_t size)
 static NOINLINE void *alloclarge(const Layout *layout, size_t size, bool zeroed) {
     size_t pages = (size + PAGE_SIZE - 1) >> PAGE_SHIFT;
     maybegc(size);
+    if (settings.seeded)
+        checkmemory(size);
     lock(&heap.lock);
     Span *span = allocpages(pages);
     unlock(&heap.lock);
@@ -210,6 +215,8 @@ static NOINLINE void *alloclarge(const Layout *layout, size_t size, bool zeroed)
         zeropages(span);
     setupspan(span, (Span){.slot_size = size, .layout = layout, .slots = 1, .swept = 1});
     account((int64_t)size, 1);
+    if (settings.checking)
+        raceforget(span->start, size);
     return (void *)span->start;
 }
 

@@ -49,7 +49,7 @@ static void poisonfreed(uint8_t last_epoch) {
     }
 }
 
-static bool collect(void) {
+bool collect(void) {
     int64_t start = nanotime();
     if (anyinterrupted() || !stoptheworld())
         return false;
@@ -78,6 +78,7 @@ static bool collect(void) {
 
     int64_t end = nanotime();
     collections++;
+    heap.has_collected = true;
     TRACE(EV_COLLECT, 0, .a = last.bytes);
     total_pause += end - start;
     rest_until =

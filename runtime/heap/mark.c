@@ -2,6 +2,7 @@
 // not yet scanned, and gives half of it away when another thread runs out.
 #include <string.h>
 
+#include "runtime/check/check.h"
 #include "runtime/heap/span.h"
 
 extern uintptr_t golet_data_start[], golet_data_end[], golet_bss_start[], golet_bss_end[];
@@ -191,12 +192,30 @@ static void scanglobals(Marker *m) {
     }
 }
 
+// Anyone can reach a global, and only its own goroutine what is on a data stack.
+static bool ismarked(const void *object) {
+    uintptr_t address = (uintptr_t)object;
+    if (address - HEAP_BASE >= heap.size)
+        return address && address < (uintptr_t)golet_bss_end;
+    const Span *page = pageof(address);
+    return page->marks[(address - page->start) * page->reciprocal >> 32] == heap.epoch;
+}
+
+static void markfrom(G *gp, void *marker) {
+    scangoroutine(marker, gp);
+    drain(marker);
+}
+
 static void mark(bool is_leader) {
     static _Thread_local WorkStack kept; // between collections
     Marker m = {kept, .heap_size = heap.size, .epoch = heap.epoch,
                 .last_epoch = marking.last_epoch};
     if (is_leader)
         scanglobals(&m);
+    if (settings.surveying) {
+        drain(&m);
+        findstuck(ismarked, markfrom, &m);
+    }
     for (int64_t i; (i = atomic_fetch_add(&marking.next_goroutine, GOROUTINE_BATCH)) < allglen();
          drain(&m)) {
         for (int64_t end = MIN(i + GOROUTINE_BATCH, allglen()); i < end; i++)

@@ -52,7 +52,8 @@ typedef struct Class {
 } Class;
 
 typedef struct {
-    size_t size;   // that is mapped; it grows under the lock
+    size_t size; // that is mapped; it grows under the lock
+    bool has_collected;
     uint8_t epoch; // the number of the last collection, from 1 to 255 and round again
 
     _Alignas(CACHE_LINE) Lock lock;
@@ -84,6 +85,7 @@ typedef struct {
 } Census;
 
 Census markall(int helpers);
+bool collect(void); // false if it cannot now
 void maybegc(size_t about_to_allocate);
 
 #endif

@@ -67,7 +67,7 @@ static int dispatch(const struct epoll_event *events, int count) {
             if (!gp)
                 continue;
             casgstatus(gp, Gwaiting, Grunnable);
-            if (getm()->p) {
+            if (getm()->p && !settings.seeded) {
                 TRACE(EV_QUEUE, TO_LOCAL, .g = gp->goid, .b = getm()->p->id);
                 runqput(&getm()->p->runq, gp);
             } else {

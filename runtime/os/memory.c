@@ -18,6 +18,10 @@ bool sysallocat(void *address, size_t size) {
     return map(address, size, MAP_FIXED_NOREPLACE) == address;
 }
 
+bool sysreserveat(void *address, size_t size) {
+    return map(address, size, MAP_FIXED_NOREPLACE | MAP_NORESERVE) == address;
+}
+
 void sysfree(void *address, size_t size) {
     munmap(address, size);
 }

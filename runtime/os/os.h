@@ -27,11 +27,14 @@ int64_t nanotime(void); // since the program started, and above 0
 int64_t walltime(void); // since 1970
 bool haspassed(int64_t when);
 uint32_t cheaprandn(uint32_t n);
+void virtualise(uint64_t seed); // from then on, the seed decides chance, and only this moves time:
+void advanceclock(int64_t duration);
 
 // ---- Memory (memory.c). All is zeroed, and running out is fatal.
 
 void *sysalloc(size_t size);
-bool sysallocat(void *address, size_t size); // false if something is there, or memory has run out
+bool sysallocat(void *address, size_t size);   // false if something is there, or memory has run out
+bool sysreserveat(void *address, size_t size); // the same, for memory that stays mostly untouched
 void sysfree(void *address, size_t size);
 void sysunused(void *address, size_t size); // gives the pages back; they read as zeros afterwards
 void syshugepages(void *address, size_t size);

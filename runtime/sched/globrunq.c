@@ -55,3 +55,12 @@ G *globrunqget(Runq *q, int procs) {
 int64_t globrunqlength(void) {
     return atomic_load(&global.length);
 }
+
+G *globrunqtake(int64_t index) {
+    G *gp = globrunqat(index);
+    global.slot[(global.head + index) & (global.capacity - 1)] = globrunqat(0);
+    global.head = (global.head + 1) & (global.capacity - 1);
+    global.length--;
+    TRACE(EV_FIND, FROM_GLOBAL, .g = gp->goid);
+    return gp;
+}

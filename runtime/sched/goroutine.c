@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "runtime/arch/offsets.h"
+#include "runtime/check/check.h"
 #include "runtime/sched/sched.h"
 
 _Static_assert(offsetof(G, head.data_top) == G_DATA_TOP && offsetof(G, head.result) == G_RESULT &&
@@ -130,6 +131,8 @@ G *newg(const Closure *fn) {
     gp->parent_goid = parent ? parent->goid : 0;
     gp->created_at = parent ? parent->sp->frame.return_address : 0;
     poke(&pp->gcount, peek(&pp->gcount) + 1);
+    if (unlikely(settings.checking))
+        checknewg(gp, parent);
     TRACE_AT(parent, EV_CREATE, 0, .g = gp->goid, .a = settings.stackstart, .b = gp->parent_goid);
     return gp;
 }
@@ -173,6 +176,8 @@ G *goexit(void) {
 
 // The goroutine's function has returned.
 G *goreturn(void) {
+    if (getg()->goid == 1 && settings.seeded)
+        return mainreturned();
     if (getg()->goid == 1)
         exitprocess(0);
     return goexit();
@@ -183,6 +188,7 @@ G *goreturn(void) {
 G *newcoro(Closure *fn) {
     G *gp = newg(fn);
     gp->waitreason = WAIT_COROUTINE;
+    gp->wait.sync.address = &sched; // anyone may be about to switch to it
     casgstatus(gp, Gdead, Gwaiting);
     return resume(getg(), (uintptr_t)gp);
 }
@@ -190,6 +196,9 @@ G *newcoro(Closure *fn) {
 G *coroswitch(G **other) {
     G *next = *other;
     *other = getg();
+    getg()->wait.sync.address = other;
+    if (unlikely(settings.checking))
+        racesync(getg(), next);
     gopark(WAIT_COROUTINE);
     if (getm()->lockedg || next->lockedm) {
         goready(next);
@@ -201,6 +210,8 @@ G *coroswitch(G **other) {
 
 // The coroutine is gone before its caller can run, and count goroutines.
 G *corofinish(G *other) {
+    if (unlikely(settings.checking))
+        racesync(getg(), other);
     gdestroy();
     goready(other);
     return schedule();

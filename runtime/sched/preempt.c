@@ -1,4 +1,5 @@
 // preempt.c: asking a running goroutine to stop, and what it does at its next safe point.
+#include "runtime/check/check.h"
 #include "runtime/sched/sched.h"
 
 static uintptr_t poison(void) {
@@ -52,6 +53,10 @@ void notesafepoint(TraceSafePoint where) {
 G *answerrequest(TraceSafePoint where) {
     M *mp = getm();
     G *gp = getg();
+    if (unlikely(settings.checking) && (settings.seeded || tracked(gp)->quiet)) {
+        setguard(mp, gp); // the request stands
+        return settings.seeded ? countsafepoint() : gp;
+    }
     poke(&mp->preempt, false);
     notesafepoint(where);
     bool yields = settings.stress && applystress(gp);

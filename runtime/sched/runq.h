@@ -40,6 +40,7 @@ uint32_t runqlength(Runq *q); // with runnext; for anyone but the owner, only a 
 void globrunqput(G *const *batch, int count);
 G *globrunqget(Runq *q, int procs); // moves a fair share to q, which is empty, unless it is NULL
 int64_t globrunqlength(void);
-G *globrunqat(int64_t index); // the world is stopped
+G *globrunqtake(int64_t index); // from anywhere in it; for a seeded run, which has one thread
+G *globrunqat(int64_t index);   // the world is stopped
 
 #endif

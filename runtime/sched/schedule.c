@@ -1,4 +1,5 @@
 // schedule.c: which goroutine a P runs next, and what its M does when there is none.
+#include "runtime/check/check.h"
 #include "runtime/netpoll/netpoll.h"
 #include "runtime/sched/sched.h"
 
@@ -27,6 +28,8 @@ void runnext(G *gp) {
     Runq *q = &getm()->p->runq;
     if (likely(settings.runnext)) {
         runqputnext(q, gp);
+    } else if (settings.seeded) {
+        orphan(gp);
     } else {
         TRACE(EV_QUEUE, TO_LOCAL, .g = gp->goid, .b = q->owner);
         runqput(q, gp);
@@ -53,6 +56,8 @@ static G *yield(TraceQueue why) {
 }
 
 G *gosched(void) {
+    if (unlikely(settings.seeded))
+        noteyield(getg());
     return yield(TO_GLOBAL_YIELD);
 }
 
@@ -61,7 +66,7 @@ G *gopreempt(void) {
 }
 
 void orphan(G *gp) {
-    TRACE(EV_QUEUE, TO_GLOBAL_NO_P, .g = gp->goid);
+    TRACE(EV_QUEUE, settings.seeded ? TO_GLOBAL_SEEDED : TO_GLOBAL_NO_P, .g = gp->goid);
     globrunqput(&gp, 1);
 }
 
@@ -127,6 +132,8 @@ static inline G *findlocal(P *pp, bool *inherits_slice) {
 
 static NOINLINE G *findrunnable(bool *inherits_slice) {
     M *mp = getm();
+    if (settings.seeded)
+        return pickseeded();
     for (;;) {
         while (!mp->p || peek(&sched.gcwaiting))
             (mp->p ? gcstopm : stopm)();

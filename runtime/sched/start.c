@@ -1,4 +1,5 @@
 // start.c: where a compiled program begins.
+#include "runtime/check/check.h"
 #include "runtime/sched/sched.h"
 
 static char **arguments;
@@ -10,7 +11,7 @@ char **programarguments(void) {
 static G *startmain(void) {
     G *gp = newg(&golet_main);
     casgstatus(gp, Gdead, Grunnable);
-    poke(&getm()->preempt, settings.stress != 0);
+    poke(&getm()->preempt, settings.stress || settings.seeded);
     return execute(gp, false);
 }
 
@@ -25,11 +26,15 @@ int main(int argc, char **argv) {
     clockinit();
     sched.ncpu = cpucount();
     sched.mcount = 1;
-    procresize(settings.gomaxprocs > 0 ? settings.gomaxprocs : defaultprocs());
+    procresize(golet_is_checked          ? 1
+               : settings.gomaxprocs > 0 ? settings.gomaxprocs
+                                         : defaultprocs());
     lock(&sched.lock);
     acquirep(pidleget());
     unlock(&sched.lock);
+    checkinit();
     traceinit();
-    startsysmon();
+    if (!settings.seeded)
+        startsysmon();
     golet_start(startmain);
 }

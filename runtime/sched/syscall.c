@@ -2,8 +2,10 @@
 // and hand it to another M. A short call finds the P still there, and has cost two atomic writes.
 #include <errno.h>
 #include <netdb.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
+#include "runtime/check/check.h"
 #include "runtime/sched/sched.h"
 
 void entersyscall(void) {
@@ -75,6 +77,9 @@ static void holdarguments(uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, ui
 
 G *blockingsyscall(int64_t number, uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d,
                    uintptr_t e) {
+    if (settings.seeded && number == SYS_write && a <= STDERR_FILENO &&
+        dropsoutput((int)a, (const char *)b, c))
+        return resume(getg(), c);
     holdarguments(a, b, c, d, e);
     entersyscall();
     resume(getg(), rawsyscall(number, a, b, c, d, e));

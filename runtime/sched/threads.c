@@ -163,6 +163,8 @@ void startlockedm(G *gp) {
 
 void lockosthread(int64_t change) {
     G *gp = getg();
+    if (settings.seeded)
+        return; // there is only one thread
     gp->lock_depth = MAX(gp->lock_depth + (int32_t)change, 0);
     gp->lockedm = gp->lock_depth > 0 ? getm() : NULL;
     getm()->lockedg = gp->lock_depth > 0 ? gp : NULL;

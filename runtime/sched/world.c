@@ -2,6 +2,7 @@
 //
 // The world is stopped when each P, but the stopper's own, is idle or in Pgcstop. Unlike Go's, an
 // M that stops keeps its P and its goroutine, and carries on with them afterwards.
+#include "runtime/check/check.h"
 #include "runtime/netpoll/netpoll.h"
 #include "runtime/sched/sched.h"
 
@@ -168,10 +169,10 @@ void procresize(int count) {
 
 // For runtime.GOMAXPROCS. Yields the old number, or 0 if the caller must try again.
 G *setgomaxprocs(int64_t count) {
-    G *gp = resume(getg(), sched.gomaxprocs);
+    G *gp = resume(getg(), settings.checking ? settings.gomaxprocs : sched.gomaxprocs);
     if (count > 0)
         settings.gomaxprocs = (int)MIN(count, MAX_PROCS); // so sysmon leaves it alone
-    if (count <= 0 || count == sched.gomaxprocs)
+    if (count <= 0 || count == sched.gomaxprocs || settings.checking)
         return gp;
     if (!stoptheworld())
         return resume(gp, 0);
@@ -181,5 +182,5 @@ G *setgomaxprocs(int64_t count) {
 }
 
 int64_t numcpu(void) {
-    return sched.ncpu;
+    return settings.seeded ? VIRTUAL_CPUS : sched.ncpu;
 }

@@ -48,7 +48,8 @@ static size_t bytesneeded(const G *gp) {
 void checkstacklimit(size_t call_bytes, size_t data_bytes) {
     if ((int64_t)(call_bytes + data_bytes) <= settings.maxstack)
         return;
-    dprintf(2, "runtime: goroutine stack exceeds %ld-byte limit\n", settings.maxstack);
+    if (!settings.seeded)
+        dprintf(2, "runtime: goroutine stack exceeds %ld-byte limit\n", settings.maxstack);
     fatal("stack overflow");
 }
 

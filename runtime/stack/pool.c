@@ -28,7 +28,8 @@ static int orderof(size_t size) {
 }
 
 static int batchof(size_t size) {
-    return (int)MAX(BATCH_BYTES / size, 1);
+    // A seeded run is short, and would spend most of its time touching stacks that it never uses.
+    return (int)MAX((settings.seeded ? BATCH_BYTES / 16 : BATCH_BYTES) / size, 1);
 }
 
 static void push(StackList *list, FreeStack *stack) {
@@ -45,7 +46,10 @@ static FreeStack *pop(StackList *list) {
 }
 
 static void *mapstacks(size_t size) {
-    void *memory = sysalloc(size);
+    static char *fixed = (char *)0xa000000000; // a program can print the address of a local
+    bool is_fixed = settings.seeded && sysallocat(fixed, size);
+    void *memory = is_fixed ? fixed : sysalloc(size);
+    fixed += is_fixed ? size : 0;
     if ((pool.mapped += size) > HUGE_PAGES_FROM)
         syshugepages(memory, size);
     return memory;
@@ -108,7 +112,8 @@ void stackfree(Stack stack) {
 // Linux places each new mapping below the last, so the room under a huge stack is often free.
 bool stackextend(Stack *stack, size_t size) {
     size_t extra = size - stacksize(*stack);
-    if (stacksize(*stack) <= LARGEST_POOLED || !sysallocat((void *)(stack->lo - extra), extra))
+    if (stacksize(*stack) <= LARGEST_POOLED || settings.seeded ||
+        !sysallocat((void *)(stack->lo - extra), extra))
         return false;
     stack->lo -= extra;
     pool.mapped += extra;

@@ -5,6 +5,7 @@
 // then, so nothing stale can follow Stop or Reset. And the timer is in a heap only while some
 // goroutine waits on the channel, so one that nothing can reach is simply collected.
 #include "runtime/chan/chan.h"
+#include "runtime/check/check.h"
 
 // ---- Sleep
 
@@ -44,6 +45,8 @@ static void startfunction(Timer *t, int64_t now) {
     unlock(t->guard);
     G *gp = newg(t->argument);
     gp->created_at = 0; // whichever goroutine this M last ran has nothing to do with it
+    if (settings.checking)
+        raceacquire(gp, t);
     startg(gp);
 }
 
@@ -77,8 +80,10 @@ static void feedchannel(Timer *t, int64_t now) {
     (void)now;
     Chan *c = t->argument;
     SelectCase *receiver = dequeue(&c->receivers);
-    if (receiver)
+    if (receiver) {
         takechantimer(c, receiver->elem);
+        TRACE_CHAN(receiver->g, c, CH_RECEIVE, NULL);
+    }
     unlock(&c->lock);
     if (receiver)
         wakewaiter(receiver, CHAN_OK);
@@ -88,6 +93,8 @@ static void feedchannel(Timer *t, int64_t now) {
 // received.
 bool resettimer(UserTimer *t, int64_t duration, int64_t period) {
     int64_t when = duration < 0 ? 0 : timeafter(duration);
+    if (unlikely(settings.checking) && when)
+        racerelease(getg(), t);
     lock(t->timer.guard);
     bool was_pending = t->timer.when;
     t->timer.when = when;
@@ -110,6 +117,8 @@ G *newchantimer(UserTimer *t, const Time *epoch, int64_t duration, int64_t perio
     G *gp = resume(getg(), (uintptr_t)t); // where a collection will find it
     Chan *c = newchan(sizeof(Time));
     c->timer = t;
+    if (unlikely(settings.checking))
+        racerelease(gp, t);
     *t = (UserTimer){
         {.when = timeafter(duration), .guard = &c->lock, .fire = feedchannel, .argument = c},
         period,

@@ -71,7 +71,8 @@ typedef enum {
     TO_GLOBAL_OVERFLOW, // the ring was full
     TO_GLOBAL_YIELD,
     TO_GLOBAL_PREEMPTED,
-    TO_GLOBAL_NO_P, // after a system call, from the poller, or because its P is gone
+    TO_GLOBAL_NO_P,   // after a system call, from the poller, or because its P is gone
+    TO_GLOBAL_SEEDED, // in a seeded run, which uses no other queue
 } TraceQueue;
 
 typedef enum { FROM_GLOBAL_TICK, FROM_RUNNEXT, FROM_LOCAL, FROM_GLOBAL, FROM_VICTIM } TraceFind;

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "runtime/chan/chan.h"
+#include "runtime/check/check.h"
 
 enum { BUFFER_SIZE = 256 << 10, KNOWN_ADDRESSES = 1 << 14, IN_LIBRARY = UINT32_MAX };
 
@@ -127,11 +128,15 @@ static uint32_t positionof(const G *gp) {
 // ---- Events
 
 void traceevent(Event *event, const G *gp) {
+    if (gp && !event->g)
+        event->g = gp->goid;
+    if (settings.checking && (out.start || out.fd < 0))
+        checkevent(event);
+    if (out.fd < 0 && !settings.stats)
+        return;
     lock(&out.lock);
     countevent(event);
     if (out.fd >= 0) {
-        if (gp && !event->g)
-            event->g = gp->goid;
         event->position = gp ? positionof(gp) : 0;
         emit(*event);
     }
@@ -196,7 +201,7 @@ static void traceend(TraceEnd why, int status) {
 
 void traceinit(void) {
     const char *fd = getenv("GOLET_TRACE_FD");
-    tracing = settings.stats;
+    tracing = settings.stats || settings.checking;
     if (fd)
         tracebegin((int)strtol(fd, NULL, 10));
 }
@@ -226,7 +231,7 @@ G *stoptrace(void) {
     if (!stoptheworld())
         return resume(getg(), false);
     traceend(END_STOPPED, 0);
-    tracing = settings.stats;
+    tracing = settings.stats || settings.checking;
     starttheworld();
     return resume(getg(), true);
 }

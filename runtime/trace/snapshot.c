@@ -11,9 +11,8 @@ static void tellwaiters(const WaitQueue *queue, const SelectCase *one) {
 }
 
 static void tellwaits(const G *gp) {
-    bool is_select = gp->waitreason == WAIT_SELECT;
-    const SelectCase *cases = is_select ? gp->wait.select.cases : &gp->wait.chan;
-    int count = is_select ? gp->wait.select.count : gp->waitreason <= WAIT_CHAN_RECEIVE;
+    int count;
+    const SelectCase *cases = waitingcases(gp, &count);
     for (const SelectCase *each = cases; each < cases + count; each++) {
         if (each->chan)
             tellwaiters(each->is_send ? &each->chan->senders : &each->chan->receivers, each);

@@ -8,6 +8,7 @@
 #include "runtime/sched/sched.h"
 
 // No compiled program is linked in.
+const bool golet_is_checked;
 const Closure golet_main;
 const SourceFile golet_sources[1];
 

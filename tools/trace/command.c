@@ -11,6 +11,7 @@
 
 #include "compiler/driver/build.h"
 #include "compiler/fail.h"
+#include "tools/check/check.h"
 #include "tools/trace/record.h"
 #include "tools/trace/sentences.h"
 
@@ -22,11 +23,13 @@ static const char HELP[] =
     "  -o PAGE.html         write a page that opens offline; with no option, trace.html\n"
     "  --perfetto OUT.json  write Chrome's trace format\n"
     "  --text               print the events, one a line\n"
+    "  --seed S             trace a run of golet check, up to its finding\n"
     "  -O0                  do not optimise the program\n";
 
 typedef struct {
     const char *page, *perfetto; // either may be NULL
-    bool text, optimise;
+    bool text, optimise, is_seeded;
+    CheckOptions seeded;
     char **input; // its path, then a program's arguments
 } Options;
 
@@ -39,8 +42,9 @@ static Options parse_options(int argc, char **argv) {
     static const struct option long_options[] = {{"perfetto", required_argument, NULL, 'p'},
                                                  {"text", no_argument, NULL, 't'},
                                                  {"help", no_argument, NULL, 'h'},
+                                                 SEEDED_OPTIONS,
                                                  {0}};
-    Options options = {.optimise = true};
+    Options options = {.optimise = true, .seeded = default_check_options()};
     opterr = 0;
     for (int option; (option = getopt_long(argc, argv, "+:o:O:h", long_options, NULL)) != -1;) {
         if (option == 'h')
@@ -49,6 +53,8 @@ static Options parse_options(int argc, char **argv) {
             options.page = optarg;
         else if (option == 'p')
             options.perfetto = optarg;
+        else if (parse_seeded_option(option, optarg, &options.seeded))
+            options.is_seeded = true;
         else if (option == 't')
             options.text = true;
         else if (option == 'O' && strcmp(optarg, "0") == 0)
@@ -83,8 +89,13 @@ static void check_output(const char *output, const char *input) {
 }
 
 static Recording run_traced(Options options) {
-    BuildOptions build = {
-        .path = *options.input, .optimise = options.optimise, .native = true, .embed_source = true};
+    BuildOptions build = {.path = *options.input,
+                          .optimise = options.optimise,
+                          .native = true,
+                          .embed_source = true,
+                          .checked = options.is_seeded};
+    if (options.is_seeded)
+        offer_request(options.seeded.request);
     Recording recording = record(compile_and_link(build), options.input);
     if (WIFSIGNALED(recording.status) && WTERMSIG(recording.status) == SIGKILL)
         fail("the program was killed before it could finish its trace");

@@ -118,10 +118,10 @@ static void check_p(Reader *r, int64_t p) {
 
 static void check_common_fields(Reader *r, const Event *e) {
     static const uint8_t last_reason[EV_END + 1] = {
-        [EV_STATUS] = ST_WAITING,   [EV_QUEUE] = TO_GLOBAL_NO_P, [EV_FIND] = FROM_VICTIM,
-        [EV_THREAD] = M_LOSES,      [EV_CHAN] = CH_FOUND_CLOSED, [EV_LOCK] = LOCK_HANDED,
-        [EV_PREEMPT] = FOR_STRESS,  [EV_SAFEPOINT] = AT_SIGNAL,  [EV_STACK] = DATA_STACK,
-        [EV_WORLD] = WORLD_STARTED, [EV_USER] = USER_TASK_END,   [EV_END] = END_SIGNAL,
+        [EV_STATUS] = ST_WAITING,   [EV_QUEUE] = TO_GLOBAL_SEEDED, [EV_FIND] = FROM_VICTIM,
+        [EV_THREAD] = M_LOSES,      [EV_CHAN] = CH_FOUND_CLOSED,   [EV_LOCK] = LOCK_HANDED,
+        [EV_PREEMPT] = FOR_STRESS,  [EV_SAFEPOINT] = AT_SIGNAL,    [EV_STACK] = DATA_STACK,
+        [EV_WORLD] = WORLD_STARTED, [EV_USER] = USER_TASK_END,     [EV_END] = END_SIGNAL,
     };
     const Trace *trace = &r->trace;
     require(r, e->reason <= last_reason[e->kind], "has an unknown reason");

@@ -77,7 +77,8 @@ static void expect_queue(const Model *model, const Goroutine *g, const Queue *qu
 static void create(Model *model, const Event *e) {
     if (e->g == 0 || map_get(&model->goroutines, as_key(e->g)))
         contradict(model, "that id is taken");
-    map_put(&model->goroutines, as_key(e->g), NEW(Goroutine, .id = e->g, .parent = e->b, .is_new = true));
+    map_put(&model->goroutines, as_key(e->g),
+            NEW(Goroutine, .id = e->g, .parent = e->b, .is_new = true));
 }
 
 static bool may_follow(TraceStatus from, TraceStatus to) {
@@ -101,7 +102,8 @@ static void start_running(Model *model, Goroutine *g, const Event *e) {
         contradict(model, "P%d is running G%u", e->p, p->running);
     if (p->m != e->m)
         contradict(model, "M%d does not hold P%d", e->m, e->p);
-    bool is_exempt = g->status != ST_RUNNABLE || (!g->parent && !g->ticket); // it ran from the start
+    bool is_exempt =
+        g->status != ST_RUNNABLE || (!g->parent && !g->ticket); // it ran from the start
     if (!is_exempt && p->found != g->id)
         contradict(model, "P%d has not taken it from a queue", e->p);
     p->found = 0;
