@@ -27,9 +27,10 @@ class SourceView {
    */
   show(step) {
     const { g, position, tables } = this.trace;
+    const subject = this.trace.goroutines(step)[0];
     // The line of an event that creates or wakes a goroutine is the other goroutine's.
     /** @param {number} i */
-    const isOwn = (i) => g[i] !== 0 && g[i] === g[step] && !wakerAt(this.trace, i);
+    const isOwn = (i) => g[i] !== 0 && g[i] === subject && !wakerAt(this.trace, i);
     /** @param {number} i */
     const locates = (i) => position[i] !== 0 && (i === step || isOwn(i));
     const seen = this.trace.search(step + 1, -1, locates);
@@ -40,7 +41,7 @@ class SourceView {
     }
 
     const place = this.trace.place(position[seen]);
-    byId("source-title").textContent = seen === step ? place : `G${g[step]} was last at ${place}`;
+    byId("source-title").textContent = seen === step ? place : `G${subject} was last at ${place}`;
     const { path, line } = tables.positions[position[seen]];
     if (tables.texts[path] !== this.path) this.open(tables.texts[path]);
     const marked = /** @type {HTMLElement | undefined} */ (this.panel.children[line - 1]);
