@@ -87,6 +87,7 @@ const Sentence sentences[] = {
      "It has had its turn, so the goroutines in the P's own queue go first."},
     {EV_QUEUE, TO_GLOBAL_NO_P, NULL, "G{g} has no P, and joins the global queue",
      "Only the thread that holds a P may add to that P's queue."},
+    {EV_QUEUE, TO_GLOBAL_SEEDED, NULL, "G{g} joins the global queue", "In a seeded run, the seed picks the next goroutine from anywhere in this queue."},
 
     {EV_FIND, FROM_GLOBAL_TICK, NULL, "P{p} checks the global queue first, and takes G{g}",
      "It does so on every 61st tick, by default, or a busy P would starve the global queue."},
