@@ -49,8 +49,7 @@ static G *yield(TraceQueue why) {
     G *gp = getg();
     casgstatus(gp, Grunning, Grunnable);
     getm()->curg = NULL;
-    TRACE(EV_QUEUE, why, .g = gp->goid);
-    globrunqput(&gp, 1);
+    globrunqput(&gp, 1, why);
     wakep();
     return schedule();
 }
@@ -66,8 +65,7 @@ G *gopreempt(void) {
 }
 
 void orphan(G *gp) {
-    TRACE(EV_QUEUE, settings.seeded ? TO_GLOBAL_SEEDED : TO_GLOBAL_NO_P, .g = gp->goid);
-    globrunqput(&gp, 1);
+    globrunqput(&gp, 1, settings.seeded ? TO_GLOBAL_SEEDED : TO_GLOBAL_NO_P);
 }
 
 bool anyrunnable(void) {
