@@ -9,6 +9,7 @@ typedef LIST(uintptr_t) Key;
 
 static void add_part(Type *t, const Type *part) {
     t->is_open |= part->is_open;
+    t->has_invalid_part |= part->kind == TYPE_INVALID;
     t->depth = part->depth >= t->depth ? part->depth + 1 : t->depth;
     if (__builtin_add_overflow(t->parts, part->parts + 1L, &t->parts))
         t->parts = INT_MAX;
@@ -62,14 +63,14 @@ static Type *unique(Type t) {
         key_types(&key, &t, t.args);
         limit_type(&t, t.object->span);
     } else {
-        if (t.elem->kind == TYPE_INVALID || (t.key && t.key->kind == TYPE_INVALID))
-            return basic_type(TYPE_INVALID); // so that one mistake gives one error
         PUSH(key, (uintptr_t)t.elem + t.dir);
         PUSH(key, t.key ? (uintptr_t)t.key : (uintptr_t)t.length);
         add_part(&t, t.elem);
         if (t.key)
             add_part(&t, t.key);
     }
+    if (t.has_invalid_part && t.kind != TYPE_TUPLE)
+        return basic_type(TYPE_INVALID); // so that one mistake gives one error
     const void *id = intern_key(key.at, key.count * sizeof *key.at);
     Type *found = map_get(&known, id);
     if (!found)

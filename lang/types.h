@@ -110,8 +110,9 @@ struct Type {
             Types args;       // an origin's are its own type parameters
         };
     };
-    bool is_open;                        // it mentions a type parameter
-    bool visiting;                       // for walks that must notice a cycle
+    bool is_open;          // it mentions a type parameter
+    bool has_invalid_part; // only a tuple may; any other such type is itself the invalid type
+    bool visiting;         // for walks that must notice a cycle
     bool is_finite, is_known_comparable; // what such walks have found
     int depth, parts;                    // of the type as it is written out
     struct Sizes *sizes;

@@ -126,7 +126,7 @@ Value load_method(Value itab, int64_t index) {
 static Function *unroll_recursion(Function *callee) {
     enum { MAX_LEVELS = 2, MAX_UNROLLED_SIZE = 240 };
     Function *f = lowering.function;
-    if (callee->object != f->object)
+    if (callee->object != f->object || func_directive(f->object->func, "noinline"))
         return callee;
     int size = f->size, self_calls = 0;
     FOR_EACH(other, f->callees)

@@ -180,14 +180,23 @@ static void lower_foreign_body(Function *f, Values args) {
         store(variable_slot(result), values[result_index]);
 }
 
+// The optimiser's time grows much faster than a function does, so a huge one is left as it is.
+static void spare_the_optimiser(Value code) {
+    enum { MAX_CALLS = 10000 };
+    int calls = 0;
+    for (Block block = LLVMGetFirstBasicBlock(code); block; block = LLVMGetNextBasicBlock(block)) {
+        for (Value v = LLVMGetFirstInstruction(block); v; v = LLVMGetNextInstruction(v))
+            calls += LLVMIsACallInst(v) != NULL;
+    }
+    if (calls > MAX_CALLS) {
+        ir_add_flag(code, "optnone");
+        ir_add_flag(code, "noinline");
+    }
+}
+
 void lower_function(Function *f) {
-    enum { MAX_OPTIMISED_SIZE = 20000 }; // in nodes; LLVM's time grows much faster than the size
     if (!f->outer)
         analyse_escapes(f);
-    if (f->size > MAX_OPTIMISED_SIZE) {
-        ir_add_flag(f->code, "optnone");
-        ir_add_flag(f->code, "noinline");
-    }
     lowering.function = f;
     Value closure = begin_function(
         f->code, arena_printf("%s%s", f->name, f->is_wrapper ? WRAPPER_SUFFIX : ""), f->span.start);
@@ -205,4 +214,5 @@ void lower_function(Function *f) {
     if (f->defer_frame)
         run_deferred_calls(f);
     return_results(f);
+    spare_the_optimiser(f->code);
 }

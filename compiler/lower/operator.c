@@ -87,6 +87,14 @@ static void list_terms(Expr *e, Exprs *terms) {
 
 // a + b + c allocates once.
 static Val concatenate(Exprs terms) {
+    enum { MAX_TERMS = 64 };
+    if (terms.count > MAX_TERMS) {
+        int half = terms.count / 2;
+        Val left = concatenate((Exprs){terms.at, half});
+        continue_in(new_block_named("rest")); // a long block is slow to compile
+        return apply_operator(OP_ADD, left,
+                              concatenate((Exprs){terms.at + half, terms.count - half}));
+    }
     Slot parts = temporary(array_of(basic_type(TYPE_STRING), terms.count));
     FOR_EACH(term, terms)
         store(member_slot(parts, term_index), lower_transient(term));

@@ -66,6 +66,7 @@ Type *check_func_type(Checker *c, Expr *e, Func *func); // func, if any, gets th
 Type *check_interface(Checker *c, Expr *e);
 Type *check_constraint(Checker *c, Expr *e);
 Types declare_type_params(Checker *c, Exprs names);
+void constrain(Type *param, Type *bound);
 void check_type_params(Checker *c, Object *generic, Exprs fields);
 void instantiate_type(Checker *c, Expr *e);
 

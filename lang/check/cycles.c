@@ -88,6 +88,8 @@ void must_be_finite(Span span, Type *t) {
         must_be_finite(span, t->underlying);
     } else if (t->kind == TYPE_NAMED) {
         Type *contents = underlying(t);
+        if (contents != INVALID && t->object->declaration)
+            contents = t->object->declaration->x->type; // in `type A B`, go by way of B
         enter_declaration(t->object);
         t->visiting = true;
         must_be_finite(span, contents);

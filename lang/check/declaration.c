@@ -38,7 +38,7 @@ void check_const_spec(Checker *outer, Object *constant, Stmt *spec, int index) {
     int errors_before = error_count();
     Type *type = spec->x ? check_type(&c, copy_syntax(spec->x)) : NULL;
     Expr *value = index < spec->rhs.count ? copy_syntax(spec->rhs.at[index]) : NULL;
-    bool is_valid = value && check_value(&c, value) && type != INVALID;
+    bool is_valid = value && check_value(&c, value) && !(type && kind_of(type) == TYPE_INVALID);
     if (is_valid && type && (!type_is(type, IS_CONSTANT) || type->kind == TYPE_PARAM))
         is_valid =
             operand_error(value, spec->x->span, "invalid constant type %s", type_string(type));
@@ -124,7 +124,7 @@ static Type *check_generic_receiver(Checker *c, Object *method, Expr *e) {
                INVALID;
     FOR_EACH(param, params) {
         Type *bound = base->args.at[param_index]->underlying;
-        param->underlying = bound ? substitute(bound, base->args, params) : NULL;
+        constrain(param, bound ? substitute(bound, base->args, params) : NULL);
     }
     check_type_args_later(c, e->span, params, base->args);
     check_type_args_later(c, e->span, base->args, params);

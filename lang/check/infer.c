@@ -234,6 +234,10 @@ bool infer_call(Checker *c, Expr *function, Types params, Exprs args, Span span)
         if (is_generic)
             PUSH(generics, arg);
     }
+    FOR_EACH(param, u.params) {
+        if (param->object->type == INVALID)
+            return function && invalid(function); // its constraint has had an error
+    }
     if (!solve_all(&u, params, given, args, span))
         return function && invalid(function);
     Type **next = u.found.at;

@@ -9,6 +9,17 @@ static bool is_uninstantiated(const Expr *e) {
 }
 
 Type *check_type_or_constraint(Checker *c, Expr *e) {
+    static const char *const kinds[] = {"constant",     "variable",          "function", NULL,
+                                        "package name", "built-in function", "value"};
+    Object *named = e->kind == EXPR_NAME && !e->is_checked ? scope_find(c->scope, e->name) : NULL;
+    if (named && named->kind != OBJECT_TYPE) { // its own type may be what we are looking for
+        named->is_used = e->is_checked = true;
+        operand_error(e, e->span, "%s (%s%s) is not a type", e->name,
+                      named->kind != OBJECT_VAR ? ""
+                      : named->is_global        ? "package-level "
+                                                : "local ",
+                      kinds[named->kind]);
+    }
     if (!e->is_checked) // `var a, b T` shares one T
         check_any(c, e, NULL);
     if (e->mode == MODE_TYPE && is_uninstantiated(e))
@@ -149,6 +160,12 @@ Types declare_type_params(Checker *c, Exprs names) {
     return params;
 }
 
+void constrain(Type *param, Type *bound) {
+    param->underlying = bound;
+    if (bound == INVALID)
+        param->object->type = INVALID; // nothing can be said of its uses
+}
+
 void check_type_params(Checker *c, Object *generic, Exprs fields) {
     FOR_EACH(field, fields) {
         Types params = declare_type_params(c, field->list);
@@ -162,7 +179,7 @@ void check_type_params(Checker *c, Object *generic, Exprs fields) {
     FOR_EACH(field, fields) {
         Type *bound = check_constraint(c, field->x);
         FOR_EACH(name, field->list)
-            name->object->type->underlying = bound;
+            constrain(name->object->type, bound);
     }
 }
 

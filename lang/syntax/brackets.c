@@ -85,6 +85,8 @@ static bool opens_type_params(const Token *t, int i) {
     if (second != '*' && second != '(')
         return starts_type(second) || second == ',' || second == '~';
     for (int j = i + 2; j < t[i].partner; j = after(t, j)) {
+        if (starts_type_literal(t[j].kind) && t[after_type(t, j)].kind == '{')
+            return false; // a composite literal
         if (t[j].kind == ',' || t[j].kind == '~' ||
             (starts_type_literal(t[j].kind) && (t[j - 1].kind == '*' || t[j - 1].kind == '|')) ||
             (t[j].kind == '(' && starts_type_literal(t[j + 1].kind) &&
@@ -110,10 +112,12 @@ static bool opens_arguments(const Token *t, int i) {
     return !starts_type(next);
 }
 
-void classify_brackets(Tokens tokens) {
+bool classify_brackets(Tokens tokens) {
     Token *t = tokens.at;
     LIST(int) open = {0};
+    int depth = 0;
     for (int i = 0; t[i].kind; i++) {
+        depth += is_opening(t[i].kind) - is_closing(t[i].kind);
         if (is_opening(t[i].kind)) {
             t[i].partner = tokens.count - 1;
             PUSH(open, i);
@@ -136,4 +140,5 @@ void classify_brackets(Tokens tokens) {
             t[i].kind = T_ARGS;
         }
     }
+    return depth == 0;
 }

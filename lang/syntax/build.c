@@ -40,9 +40,19 @@ Expr *new_list_expr(ExprKind kind, Span span, Span bracket, Expr *x, Exprs list)
     Expr *e = new_expr(kind, span, x, NULL);
     e->pos = bracket.start;
     e->list = list;
-    if (kind == EXPR_COMPOSITE && x && x->parenthesized)
-        error_at(x->span, "syntax error: cannot parenthesize type in composite literal");
     return e;
+}
+
+bool can_start_literal(const Expr *type, Span brace) {
+    ExprKind kind = type->kind;
+    if (kind != EXPR_NAME && kind != EXPR_SELECTOR && kind != EXPR_INDEX &&
+        kind != EXPR_ARRAY_TYPE && kind != EXPR_MAP_TYPE && kind != EXPR_STRUCT_TYPE)
+        error_at(brace, "syntax error: unexpected { at end of statement");
+    else if (type->parenthesized)
+        error_at(brace, "syntax error: cannot parenthesize type in composite literal");
+    else
+        return true;
+    return false;
 }
 
 Expr *new_operation(Span span, Span at, Op op, Expr *x, Expr *y) {

@@ -62,11 +62,13 @@ static bool starts_declaration(const Token *t) {
            place_of(t->span.start).column == 1;
 }
 
-static void skip_to_declaration(Parser *parser, int failed) {
+// What is within brackets is no top-level declaration, unless a bracket is missing somewhere.
+static void skip_to_declaration(Parser *parser, int failed, bool is_balanced) {
     const Token *t = parser->tokens.at;
-    parser->next = parser->next - 1 > failed ? parser->next - 1 : failed + 1;
-    while (t[parser->next].kind && !starts_declaration(&t[parser->next]))
-        parser->next++;
+    int error = parser->next - 1, i = failed;
+    while (t[i].kind && (i == failed || i < error || !starts_declaration(&t[i])))
+        i = is_balanced && t[i].partner ? t[i].partner : i + 1;
+    parser->next = i;
 }
 
 FileSyntax parse_file(Source *source) {
@@ -88,12 +90,12 @@ FileSyntax parse_file(Source *source) {
         return file;
     }
     file.package_name = new_name(t[1].span, t[1].name);
-    classify_brackets(parser.tokens);
+    bool is_balanced = classify_brackets(parser.tokens);
 
     for (bool past_imports = false; t[parser.next].kind;) {
         int start = parser.next;
         if (grammar_parse(&parser) != 0) {
-            skip_to_declaration(&parser, start);
+            skip_to_declaration(&parser, start, is_balanced);
             continue;
         }
         if (past_imports && t[start].kind == T_IMPORT)

@@ -54,7 +54,7 @@ static void grammar_error(const Span *span, Parser *parser, const char *message)
 %left '+' '-' '|' '^'
 %left '*' '/' '%' '&' "&^" "<<" ">>"
 
-%type <Expr *> name opt_name expr opt_expr unary primary element value type plain_type type_name
+%type <Expr *> name opt_name expr opt_expr unary primary literal_start element value type plain_type type_name
                qualified type_literal func_type signature result params param field method
                embedded opt_tag type_union term type_param opt_type_params
 %type <Exprs> names exprs elements element_list types param_list fields field_list methods
@@ -262,7 +262,7 @@ primary:
 | func_type %prec END_OF_TYPE
 | func_type block                                   { $$ = new_func(@$, $1, $2); }
 | '(' expr ')'                                      { $$ = in_parentheses(@$, $2); }
-| primary '{' elements '}'                          { $$ = new_list_expr(EXPR_COMPOSITE, @$, @2, $1, $3); }
+| literal_start elements '}'                        { $$ = new_list_expr(EXPR_COMPOSITE, @$, (Span){@1.end - 1, @1.end}, $1, $2); }
 | primary '.' name                                  { $$ = new_selector(@$, $1, $3); }
 | primary '.' '(' type ')'                          { $$ = new_expr(EXPR_ASSERT, @$, $1, $4); }
 | primary '.' '(' "type" ')'                        { $$ = new_expr(EXPR_ASSERT, @$, $1, NULL); }
@@ -274,6 +274,7 @@ primary:
 | primary '(' exprs "..." opt_comma ')'             { $$ = new_call(@$, @2, $1, $3, true); }
 ;
 
+literal_start: primary '{'       { if (!can_start_literal($1, @2)) YYABORT; $$ = $1; } ;
 elements: %empty { $$ = NONE; } | element_list opt_comma ;
 element_list: element { $$ = exprs_of($1); } | element_list ',' element { $$ = exprs_with($1, $3); } ;
 element: value | value ':' value { $$ = new_expr(EXPR_PAIR, @$, $1, $3); } ;

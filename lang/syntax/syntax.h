@@ -36,7 +36,7 @@ FileSyntax parse_file(Source *source);
 void dump_tokens(FILE *out, Source *source);
 
 Tokens lex(Source *source);
-void classify_brackets(Tokens tokens);
+bool classify_brackets(Tokens tokens); // false if as many do not close as open
 void report_unexpected(Parser *parser, const char *expected); // NULL between declarations
 const char *end_of_statement(const Parser *parser); // what to expect where a semicolon would fit
 
@@ -56,6 +56,7 @@ Stmts stmts_with(Stmts list, Stmt *last); // last may be NULL
 Expr *new_expr(ExprKind kind, Span span, Expr *x, Expr *y);
 Expr *new_name(Span span, Name name);
 Expr *new_list_expr(ExprKind kind, Span span, Span bracket, Expr *x, Exprs list);
+bool can_start_literal(const Expr *type, Span brace); // false after an error
 Expr *new_operation(Span span, Span at, Op op, Expr *x, Expr *y);
 Expr *new_selector(Span span, Expr *x, Expr *name);
 Expr *new_call(Span span, Span bracket, Expr *function, Exprs args, bool has_dots);
