@@ -230,7 +230,7 @@ struct Object {
     Types type_params; // of a generic function, type or alias, or a method's receiver
     int outer_params;  // a type in a generic function starts with that function's
     int local_number;  // which of the package's local types this is, from 1
-    Object *origin;    // of an instance of a generic function or method
+    Object *origin;    // of an instance of a generic function; of a receiver's type parameter
     Types type_args;
     Type *receiver;  // of a method: T or *T
     Objects methods; // of a named type

@@ -33,8 +33,7 @@ static bool check_right_side(Checker *c, Stmt *s) {
     if (s->lhs.count == s->rhs.count)
         return true;
     if (all_valid(s->rhs))
-        error_at(s->lhs.at[0]->span, "assignment mismatch: %s but %s%s",
-                 counted(s->lhs.count, "variable"),
+        error_at(first->span, "assignment mismatch: %s but %s%s", counted(s->lhs.count, "variable"),
                  is_alone && first->kind == EXPR_CALL
                      ? arena_printf("%s returns ", span_text(first->x->span))
                      : "",
@@ -85,7 +84,13 @@ void check_var_spec(Checker *c, Stmt *spec) {
         name->type = name->object->type = t;
     if (spec->rhs.count == 0)
         return;
-    bool is_paired = check_right_side(c, spec);
+    bool is_paired = spec->rhs.count == 1 || spec->rhs.count == spec->lhs.count;
+    if (is_paired) {
+        is_paired = check_right_side(c, spec);
+    } else {
+        check_values(c, spec->rhs);
+        check_init_counts(spec);
+    }
     FOR_EACH(name, spec->lhs)
         initialise(c, name, is_paired ? spec->rhs.at[name_index] : NULL, "variable declaration");
 }

@@ -147,14 +147,17 @@ static void check_min_max(Expr *e) {
         if (!type_is(arg->type, IS_ORDERED))
             return bad_argument(arg, "cannot be ordered");
         if (type_is(typed->type, IS_UNTYPED) &&
-            (!type_is(arg->type, IS_UNTYPED) || arg->type->kind > typed->type->kind))
+            (!type_is(arg->type, IS_UNTYPED) ||
+             (arg->type->kind > typed->type->kind && type_is(arg->type, IS_NUMERIC))))
             typed = arg;
     }
     Const *best = ARG(0)->value;
     FOR_EACH(arg, e->list) {
         if (!match_operands(arg, typed) || arg->type != typed->type)
-            return error_at(arg->span, "invalid argument: mismatched types %s and %s",
-                            type_string(typed->type), type_string(arg->type));
+            return error_at(
+                arg->span,
+                "invalid argument: mismatched types %s (previous argument) and %s (type of %s)",
+                type_string(typed->type), type_string(arg->type), span_text(arg->span));
         if (!is_constant(arg))
             best = NULL;
         else if (best && (arg_index == 0 || const_compare(e->builtin == BUILTIN_MIN ? OP_LT : OP_GT,

@@ -25,8 +25,9 @@ static void report_count(Expr *e, Type *signature, bool too_many) {
     Types have = {0};
     FOR_EACH(arg, e->list)
         PUSH(have, arg->type);
-    Span at =
-        too_many ? e->list.at[signature->params.count]->span : (Span){e->span.end - 1, e->span.end};
+    Span at = too_many            ? e->list.at[signature->params.count]->span
+              : e->list.count > 0 ? LAST(e->list)->span
+                                  : (Span){e->span.end - 1, e->span.end};
     error_at(at, "%s arguments in call to %s", too_many ? "too many" : "not enough",
              span_text(e->x->span));
     error_hint("have %s, want %s", type_string(tuple_of(have)),
@@ -101,8 +102,11 @@ void check_call(Checker *c, Expr *e) {
         return;
     }
     c->saw_call = true;
-    if (!must_be_value(e->x))
+    if (!must_be_value(e->x)) {
+        FOR_EACH(arg, e->list)
+            check_any(c, arg, NULL); // for its own mistakes
         return;
+    }
     if (core_type(e->x->type)->kind != TYPE_FUNC)
         return error_at(e->span, "invalid operation: cannot call %s: %s is not a function",
                         operand_string(e->x), type_string(e->x->type));

@@ -46,7 +46,7 @@ void collect_declarations(Package *package, FileSyntax *files, int count);
 Checker checker_for(Object *object);
 Expr *copy_syntax(const Expr *e);
 void check_const_spec(Checker *c, Object *constant, Stmt *spec, int index);
-void check_const_counts(const Stmt *spec);
+void check_init_counts(const Stmt *spec);
 void check_local_type(Checker *c, Stmt *spec);
 void check_signature(Checker *c, Func *func);
 void order_initialisation(Package *package);
@@ -73,7 +73,7 @@ void instantiate_type(Checker *c, Expr *e);
 // Rules that look into types, and so must wait until no type is half made.
 typedef void Rule(Span span, Type *t);
 void check_later(const Checker *c, Rule *rule, Span span, Type *t);
-void check_type_args_later(const Checker *c, Span span, Types params, Types args);
+void check_type_args_later(const Checker *c, Span span, Types params, Types args, Exprs written);
 void run_later_checks(void);
 void check_instantiation_cycles(void);
 Rule must_be_map_key, must_be_value_type, must_be_embeddable, must_be_finite, must_fit_in_memory;

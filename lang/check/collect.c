@@ -81,7 +81,7 @@ static void collect(Checker *c, Stmt *s) {
     if (s->kind == STMT_IMPORT) {
         collect_import(c, s);
     } else if (s->kind == STMT_CONST) {
-        check_const_counts(s);
+        check_init_counts(s);
         FOR_EACH(name, s->lhs)
             declare_global(c, OBJECT_CONST, name, s);
     } else if (s->kind == STMT_VAR) {

@@ -77,7 +77,7 @@ static bool convert(Expr *e) {
 void check_conversion(Checker *c, Expr *e) {
     Type *t = check_type(c, e->x);
     if (e->list.count != 1)
-        return error_at(e->span, "%s in conversion to %s",
+        return error_at(e->list.count ? LAST(e->list)->span : e->span, "%s in conversion to %s",
                         e->list.count ? "too many arguments" : "missing argument", type_string(t));
     if (e->has_dots)
         return error_at(e->span, "invalid use of ... in conversion to %s", type_string(t));

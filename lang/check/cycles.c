@@ -49,15 +49,34 @@ void report_cycle(Objects cycle, int first) {
     error_hint("%s%s", steps.at, cycle.count > MAX_STEPS_SHOWN ? "…" : start->name);
 }
 
-// A cycle of fields or of embedded interfaces is the exception: it is reported where it was
-// entered.
+// Where the type expression e holds an instance of `generic` by value; NULL if nowhere.
+static const Expr *find_instance(const Expr *e, const Object *generic) {
+    if (e->kind == EXPR_INDEX)
+        return e->x->kind == EXPR_NAME && e->x->object == generic ? e : NULL;
+    if (e->kind == EXPR_FIELD || (e->kind == EXPR_ARRAY_TYPE && e->x))
+        return find_instance(e->kind == EXPR_FIELD ? e->x : e->y, generic);
+    const Expr *found = NULL;
+    for (int i = 0; e->kind >= EXPR_STRUCT_TYPE && !found && i < e->list.count; i++)
+        found = find_instance(e->list.at[i], generic);
+    return found;
+}
+
+// A cycle of fields or of embedded interfaces is the exception. It is reported where it was
+// entered, or in a generic type where it is instantiated.
+static void report_containment(Objects cycle) {
+    const Object *start = cycle.at[0];
+    report_cycle(cycle, 0);
+    const Expr *instance = find_instance(start->declaration->x, cycle.at[1 % cycle.count]);
+    if (instance && start->type_params.count > 0)
+        move_errors(error_count() - 1, start->span, instance->span);
+}
+
 void report_cycle_from(const Object *entered) {
     Objects cycle = path_from(entered);
-    const Expr *literal = entered->kind == OBJECT_TYPE && !entered->declaration->is_alias
-                              ? entered->declaration->x
-                              : NULL;
-    if (literal && (literal->kind == EXPR_INTERFACE_TYPE || entered->type->underlying))
-        return report_cycle(cycle, 0);
+    const Stmt *spec = entered->declaration;
+    if (entered->kind == OBJECT_TYPE && !spec->is_alias &&
+        (spec->x->kind == EXPR_INTERFACE_TYPE || entered->type->underlying))
+        return report_containment(cycle);
     int first = 0;
     FOR_EACH(object, cycle) {
         if (object->span.start < cycle.at[first]->span.start)

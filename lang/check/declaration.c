@@ -24,12 +24,15 @@ Expr *copy_syntax(const Expr *e) {
     return copy;
 }
 
-void check_const_counts(const Stmt *spec) {
-    if (spec->lhs.count > spec->rhs.count)
+void check_init_counts(const Stmt *spec) {
+    if (spec->lhs.count > spec->rhs.count) {
         error_at(spec->lhs.at[spec->rhs.count]->span, "missing init expr for %s",
                  spec->lhs.at[spec->rhs.count]->name);
-    else if (spec->lhs.count < spec->rhs.count)
-        error_at(spec->span, "extra init expr");
+    } else if (spec->lhs.count < spec->rhs.count) {
+        const Expr *extra = spec->rhs.at[spec->lhs.count]; // perhaps inherited from a line above
+        error_at(extra->span.start > spec->span.start ? extra->span : spec->span,
+                 "extra init expr %s", span_text(extra->span));
+    }
 }
 
 void check_const_spec(Checker *outer, Object *constant, Stmt *spec, int index) {
@@ -124,10 +127,11 @@ static Type *check_generic_receiver(Checker *c, Object *method, Expr *e) {
                INVALID;
     FOR_EACH(param, params) {
         Type *bound = base->args.at[param_index]->underlying;
+        param->object->origin = base->args.at[param_index]->object;
         constrain(param, bound ? substitute(bound, base->args, params) : NULL);
     }
-    check_type_args_later(c, e->span, params, base->args);
-    check_type_args_later(c, e->span, base->args, params);
+    check_type_args_later(c, e->span, params, base->args, (Exprs){0});
+    check_type_args_later(c, e->span, base->args, params, (Exprs){0});
     return instance_of(base, params);
 }
 

@@ -149,7 +149,7 @@ static void check_deref(Checker *c, Expr *e) {
     if (t->kind == TYPE_POINTER)
         yields(e, MODE_VARIABLE, t->elem);
     else
-        operand_error(e, e->span, "invalid operation: cannot indirect %s", operand_string(e->x));
+        operand_error(e, e->x->span, "invalid operation: cannot indirect %s", operand_string(e->x));
 }
 
 static void check_address(Checker *c, Expr *e) {

@@ -244,7 +244,7 @@ bool infer_call(Checker *c, Expr *function, Types params, Exprs args, Span span)
     FOR_EACH(e, generics) {
         Types own = e->object->type_params, found = {next, own.count, own.count};
         next += own.count;
-        check_type_args_later(c, e->span, own, found);
+        check_type_args_later(c, e->span, own, found, e->list);
         e->object = instance_of_func(e->object, found);
         e->type = e->object->type;
         e->list = (Exprs){0};

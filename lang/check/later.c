@@ -7,6 +7,7 @@ typedef struct {
     Span span;
     Type *type;
     Types params, args;
+    Exprs written; // those of the arguments that are not inferred
 } Pending;
 
 static LIST(Pending) pending;
@@ -39,19 +40,21 @@ static void note_flows(const Scope *scope, Span span, Type *param, Type *arg) {
         PUSH(flows, ((Flow){arg, param, false, span}));
 }
 
-void check_type_args_later(const Checker *c, Span span, Types params, Types args) {
+void check_type_args_later(const Checker *c, Span span, Types params, Types args, Exprs written) {
     if (c->package->is_library)
         return;
-    PUSH(pending, ((Pending){NULL, span, .params = params, .args = args}));
+    PUSH(pending, ((Pending){NULL, span, .params = params, .args = args, .written = written}));
     FOR_EACH(arg, args)
         note_flows(c->scope, span, params.at[arg_index], arg);
 }
 
 // Spec, "Instantiations": each type argument must satisfy its constraint.
-static void check_type_args(Span span, Types params, Types args) {
+static void check_type_args(Span span, Types params, Types args, Exprs written) {
     FOR_EACH(param, params) {
         Type *arg = args.at[param_index];
         const char *why = why_not_satisfies(arg, substitute(constraint_of(param), params, args));
+        FOR_EACH(e, written)
+            span = why && e->type == arg ? e->span : span;
         if (why)
             return error_at(span, "%s does not satisfy %s%s", type_string(arg),
                             type_string(substitute(param->underlying, params, args)),
@@ -66,7 +69,7 @@ void run_later_checks(void) {
     }
     FOR_EACH(p, pending) {
         if (!p.rule)
-            check_type_args(p.span, p.params, p.args);
+            check_type_args(p.span, p.params, p.args, p.written);
         else if (p.rule != must_be_finite)
             p.rule(p.span, p.type);
     }
@@ -88,7 +91,8 @@ static bool flows_to(Type *from, Type *goal, Map *seen) {
 void check_instantiation_cycles(void) {
     FOR_EACH(flow, flows) {
         if (flow.grows && error_count() == 0 && flows_to(flow.to, flow.from, &(Map){0})) {
-            error_at(flow.to->object->span, "instantiation cycle");
+            const Object *param = flow.from->object;
+            error_at((param->origin ? param->origin : param)->span, "instantiation cycle");
             error_hint("%s is given an ever larger type at %s", type_string(flow.to),
                        place_string(flow.span.start));
             break;

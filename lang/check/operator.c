@@ -26,8 +26,9 @@ static bool applies(Op op, Expr *e, const Expr *x) {
                  : op == OP_NOT || op == OP_AND_AND || op == OP_OR_OR ? IS_BOOLEAN
                                                                       : IS_INTEGER;
     return type_is(x->type, traits) ||
-           operand_error(e, e->span, "invalid operation: operator %s not defined on %s",
-                         op_text(op), operand_string(x));
+           operand_error(e, e->y ? e->span : x->span,
+                         "invalid operation: operator %s not defined on %s", op_text(op),
+                         operand_string(x));
 }
 
 void check_unary(Checker *c, Expr *e) {
@@ -110,9 +111,13 @@ bool match_operands(Expr *x, Expr *y) {
 static void report_mismatch(Expr *e) {
     if (e->x->mode == MODE_INVALID || e->y->mode == MODE_INVALID)
         return;
-    error_at(e->span, "invalid operation: %s (mismatched types %s and %s)", span_text(e->span),
+    error_at(op_is_comparison(e->op) ? e->y->span : e->span,
+             "invalid operation: %s (mismatched types %s and %s)", span_text(e->span),
              type_string(e->x->type), type_string(e->y->type));
-    hint_mismatch(e->y->type, e->x->type);
+    if (type_is(e->y->type, IS_FLOAT) && type_is(e->x->type, IS_INTEGER))
+        hint_mismatch(e->x->type, e->y->type); // the other way would lose the fraction
+    else
+        hint_mismatch(e->y->type, e->x->type);
 }
 
 static const char *why_not_comparable(const Expr *e) {
@@ -147,8 +152,11 @@ static void apply_comparison(Expr *e) {
     if (!to_right && !is_assignable(y->type, x->type))
         return report_mismatch(e);
     const char *why = why_not_comparable(e);
+    bool is_at_fault = e->op > OP_NE ? !type_is(x->type, IS_ORDERED)
+                                     : x->kind != EXPR_NIL && !is_comparable(x->type);
     if (why)
-        return error_at(e->span, "invalid operation: %s (%s)", span_text(e->span), why);
+        return error_at(is_at_fault ? x->span : y->span, "invalid operation: %s (%s)",
+                        span_text(e->span), why);
     if (is_constant(x) && is_constant(y))
         return yield_constant(e, basic_type(TYPE_UNTYPED_BOOL),
                               const_bool(const_compare(e->op, x->value, y->value)));

@@ -5,13 +5,13 @@ static void check_qualified(Checker *c, Expr *e, Object *import) {
     import->is_used = e->x->is_checked = true;
     if (!import->imported)
         return;
+    Span at = {e->pos, e->span.end};
     Object *member = package_member(import->imported, e->name);
     if (!member || (!is_exported(e->name) && import->imported->is_library)) {
-        operand_error(e, e->span, "undefined: %s.%s", import->name, e->name);
+        operand_error(e, at, "undefined: %s.%s", import->name, e->name);
         hint_missing_export(import->imported, e->name);
     } else if (!is_exported(e->name)) {
-        operand_error(e, e->span, "name %s not exported by package %s", e->name,
-                      import->imported->name);
+        operand_error(e, at, "name %s not exported by package %s", e->name, import->imported->name);
     } else {
         e->kind = EXPR_NAME;
         e->x = NULL;

@@ -71,7 +71,7 @@ static void check_local_values(Checker *c, Stmt *spec) {
             check_const_spec(c, name->object, spec, name_index);
     }
     if (is_const)
-        check_const_counts(spec);
+        check_init_counts(spec);
     else
         check_var_spec(c, spec);
     FOR_EACH(name, spec->lhs)

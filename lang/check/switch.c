@@ -29,7 +29,7 @@ static Object *check_tag(Checker *c, Stmt *s) {
 
 // Turns the case value into a condition.
 static Expr *compare_with_tag(Object *tag, const char *tag_text, Expr *value, Map *seen) {
-    Expr *test = new_operation(value->span, value->span, OP_EQ, use_of(tag, tag->span), value);
+    Expr *test = new_operation(value->span, value->span, OP_EQ, use_of(tag, value->span), value);
     bool fits = type_is(value->type, IS_UNTYPED) || is_assignable(value->type, tag->type) ||
                 is_assignable(tag->type, value->type);
     if (!fits)

@@ -201,6 +201,6 @@ void instantiate_type(Checker *c, Expr *e) {
                                    args.count < params.count ? "not enough" : "too many",
                                    generic->name, e->list.count,
                                    params.count - generic->outer_params);
-    check_type_args_later(c, e->span, params, args);
+    check_type_args_later(c, e->span, params, args, e->list);
     yields(e, MODE_TYPE, substitute(generic->type, params, args));
 }

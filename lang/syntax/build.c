@@ -52,6 +52,8 @@ bool can_start_literal(const Expr *type, Span brace) {
         error_at(brace, "syntax error: cannot parenthesize type in composite literal");
     else
         return true;
+    if (kind == EXPR_CALL && type->x->name == intern("while"))
+        error_hint("Go has no while; write for");
     return false;
 }
 

@@ -55,6 +55,10 @@ void report_unexpected(Parser *parser, const char *expected) {
         error_hint("else belongs on the line of the } before it");
     else if (t->kind == T_DEFINE && t[-1].kind == T_NAME && t[-2].kind == T_VAR)
         error_hint("write either var x = ... or x := ...");
+    else if (t[-1].kind == T_NAME && t[-1].name == intern("while"))
+        error_hint("Go has no while; write for");
+    else if (t->kind == 0 || (t[-1].kind == T_FUNC && place_of(t[-1].span.start).column == 1))
+        error_hint("a } may be missing above");
 }
 
 static bool starts_declaration(const Token *t) {

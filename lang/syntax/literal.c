@@ -146,6 +146,7 @@ static char plain_form(ucs4_t c) {
 
 // The lexer takes every byte beyond ASCII for a letter. Spec, "Identifiers".
 Name checked_name(Span span, const char *text) {
+    static Pos last_line = UINT32_MAX; // with an error, by the position before it
     ucs4_t c;
     for (int i = 0, width; text[i]; i += width) {
         width = u8_mbtouc(&c, (const uint8_t *)text + i, 4);
@@ -156,9 +157,12 @@ Name checked_name(Span span, const char *text) {
             if (i > 0)
                 continue;
             error_at(at, "identifier cannot begin with digit U+%04X '%.*s'", c, width, text);
+        } else if (at.start - place_of(at.start).column == last_line) {
+            break; // most likely the quote that closes the one reported
         } else {
             error_at(at, "invalid character U+%04X '%.*s' in identifier", c, width, text + i);
         }
+        last_line = at.start - place_of(at.start).column;
         if (plain_form(c))
             error_hint("type a plain '%c' in its place", plain_form(c));
         break;
