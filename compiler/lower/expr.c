@@ -20,8 +20,7 @@ void hoist(Expr *e) {
     if (!is_logical(e))
         visit_expr_children(e, &(Visitor){hoist_child});
     if (is_logical(e) || e->kind == EXPR_CALL || e->kind == EXPR_BUILTIN ||
-        e->kind == EXPR_RECEIVE || e->kind == EXPR_SLICE || e->kind == EXPR_ASSERT ||
-        e->kind == EXPR_NOT_NIL)
+        e->kind == EXPR_RECEIVE || e->kind == EXPR_SLICE || e->kind == EXPR_ASSERT)
         lower_values(e);
 }
 
