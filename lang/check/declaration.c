@@ -24,12 +24,15 @@ Expr *copy_syntax(const Expr *e) {
     return copy;
 }
 
-void check_const_counts(const Stmt *spec) {
-    if (spec->lhs.count > spec->rhs.count)
+void check_init_counts(const Stmt *spec) {
+    if (spec->lhs.count > spec->rhs.count) {
         error_at(spec->lhs.at[spec->rhs.count]->span, "missing init expr for %s",
                  spec->lhs.at[spec->rhs.count]->name);
-    else if (spec->lhs.count < spec->rhs.count)
-        error_at(spec->span, "extra init expr");
+    } else if (spec->lhs.count < spec->rhs.count) {
+        const Expr *extra = spec->rhs.at[spec->lhs.count]; // perhaps inherited from a line above
+        error_at(extra->span.start > spec->span.start ? extra->span : spec->span,
+                 "extra init expr %s", span_text(extra->span));
+    }
 }
 
 void check_const_spec(Checker *outer, Object *constant, Stmt *spec, int index) {
@@ -38,7 +41,7 @@ void check_const_spec(Checker *outer, Object *constant, Stmt *spec, int index) {
     int errors_before = error_count();
     Type *type = spec->x ? check_type(&c, copy_syntax(spec->x)) : NULL;
     Expr *value = index < spec->rhs.count ? copy_syntax(spec->rhs.at[index]) : NULL;
-    bool is_valid = value && check_value(&c, value) && type != INVALID;
+    bool is_valid = value && check_value(&c, value) && !(type && kind_of(type) == TYPE_INVALID);
     if (is_valid && type && (!type_is(type, IS_CONSTANT) || type->kind == TYPE_PARAM))
         is_valid =
             operand_error(value, spec->x->span, "invalid constant type %s", type_string(type));
@@ -124,10 +127,11 @@ static Type *check_generic_receiver(Checker *c, Object *method, Expr *e) {
                INVALID;
     FOR_EACH(param, params) {
         Type *bound = base->args.at[param_index]->underlying;
-        param->underlying = bound ? substitute(bound, base->args, params) : NULL;
+        param->object->origin = base->args.at[param_index]->object;
+        constrain(param, bound ? substitute(bound, base->args, params) : NULL);
     }
-    check_type_args_later(c, e->span, params, base->args);
-    check_type_args_later(c, e->span, base->args, params);
+    check_type_args_later(c, e->span, params, base->args, (Exprs){0});
+    check_type_args_later(c, e->span, base->args, params, (Exprs){0});
     return instance_of(base, params);
 }
 

@@ -234,13 +234,17 @@ bool infer_call(Checker *c, Expr *function, Types params, Exprs args, Span span)
         if (is_generic)
             PUSH(generics, arg);
     }
+    FOR_EACH(param, u.params) {
+        if (param->object->type == INVALID)
+            return function && invalid(function); // its constraint has had an error
+    }
     if (!solve_all(&u, params, given, args, span))
         return function && invalid(function);
     Type **next = u.found.at;
     FOR_EACH(e, generics) {
         Types own = e->object->type_params, found = {next, own.count, own.count};
         next += own.count;
-        check_type_args_later(c, e->span, own, found);
+        check_type_args_later(c, e->span, own, found, e->list);
         e->object = instance_of_func(e->object, found);
         e->type = e->object->type;
         e->list = (Exprs){0};
