@@ -74,10 +74,6 @@ void ir_mark_unchanging(Value access) {
                     LLVMMDNodeInContext2(LLVMGetGlobalContext(), NULL, 0));
 }
 
-Value ir_fresh_pointer(LLVMBuilderRef b, Value pointer) {
-    return ir_call_named(b, ir_pointer_type(), "llvm.launder.invariant.group.p0", &pointer, 1);
-}
-
 void ir_position_before(LLVMBuilderRef b, Value instruction) {
     LLVMMetadataRef scope =
         LLVMGetSubprogram(LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction)));

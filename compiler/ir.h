@@ -49,10 +49,9 @@ void ir_set_metadata(Value instruction, const char *kind, LLVMMetadataRef node);
 void ir_position_before(LLVMBuilderRef b, Value instruction);
 
 // A closure never changes once it is made. Marking its loads and stores lets the optimiser see
-// through it, across calls. Memory that is used for one closure after another needs a fresh
-// pointer.
+// through it, across calls. That holds only while each closure has memory of its own: see
+// promote.c.
 void ir_mark_unchanging(Value access);
-Value ir_fresh_pointer(LLVMBuilderRef b, Value pointer);
 
 // Finds the function, or declares it.
 Value ir_function(LLVMModuleRef module, const char *name, LLVMTypeRef type);

@@ -76,9 +76,9 @@ Val lower_closure(Expr *literal) {
     FOR_EACH(e, literal->list)
         PUSH(values, is_by_reference(f->captures.at[e_index]) ? scalar(NULL, lower_slot(e).address)
                                                               : lower_expr(e));
-    Slot closure = literal->on_heap ? allocate(closure_type(f), true) : temporary(closure_type(f));
-    if (!literal->on_heap && lowering.optimise && !f->is_deferred)
-        closure.address = ir_fresh_pointer(B, closure.address);
+    Slot closure = literal->on_heap ? allocate(closure_type(f), true)
+                   : f->is_deferred ? temporary(closure_type(f))
+                                    : fresh_temporary(closure_type(f));
     closure.is_unchanging = !f->is_deferred;
     Value code = LLVMBuildStore(B, code_of(f), closure.address);
     if (closure.is_unchanging)

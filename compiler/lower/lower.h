@@ -89,7 +89,8 @@ bool is_length(const Leaf *leaf); // so never negative
 Val load(Slot from);
 void store(Slot to, Val v);
 void store_zero(Slot to);
-Slot temporary(Type *t); // not zeroed
+Slot temporary(Type *t);       // not zeroed
+Slot fresh_temporary(Type *t); // to the optimiser, new memory each time
 Slot spill(Val v);
 Slot allocate(Type *t, bool on_heap);           // zeroed
 Value load_word(Value address);                 // one that never changes

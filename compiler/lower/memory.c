@@ -195,6 +195,13 @@ static Value allocator(const char *name, LLVMTypeRef first) {
     return function;
 }
 
+Slot fresh_temporary(Type *t) {
+    if (!lowering.optimise)
+        return temporary(t);
+    return slot_at(t, ir_call(B, PTR, allocator(HELPER_ALLOC_LOCAL, PTR),
+                              ARGS(ir_null(), ir_int(size_of(t)))));
+}
+
 Value allocate_bytes(Value size, Value zeroed) {
     Value rounded =
         LLVMBuildAnd(B, LLVMBuildAdd(B, size, ir_int(WORD_SIZE - 1), ""), ir_int(-WORD_SIZE), "");

@@ -23,6 +23,7 @@ void run_passes(LLVMModuleRef module, LLVMTargetMachineRef machine, PassOptions 
 #define HELPER_PUSH_FRAME "golet.push_frame"   // ptr (i64 size)
 #define HELPER_POP_FRAME "golet.pop_frame"     // void (ptr base)
 #define HELPER_ALLOC "golet.alloc"             // ptr (ptr layout, i64 size)
+#define HELPER_ALLOC_LOCAL "golet.alloc_local" // the same, for what promote.c must make a local
 #define HELPER_ALLOC_BYTES "golet.alloc_bytes" // ptr (i1 zeroed, i64 size)
 
 // A function with a frame on the data stack has this attribute: the size, then each local's name.

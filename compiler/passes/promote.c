@@ -8,7 +8,8 @@
 enum { MAX_PROMOTED_SIZE = 512 };
 
 static bool is_allocator(const char *name) {
-    return strcmp(name, HELPER_ALLOC) == 0 || strcmp(name, HELPER_ALLOC_BYTES) == 0;
+    return strcmp(name, HELPER_ALLOC) == 0 || strcmp(name, HELPER_ALLOC_BYTES) == 0 ||
+           strcmp(name, HELPER_ALLOC_LOCAL) == 0;
 }
 
 static bool is_kept_by(Value call, Value pointer) {
@@ -37,22 +38,25 @@ static bool escapes(Value pointer) {
 
 void promote_allocations(LLVMBuilderRef b, Value function) {
     Values allocations = {0};
+    unsigned unchanging = LLVMGetMDKindID("invariant.group", strlen("invariant.group"));
     FOR_BLOCKS(block, function) {
         FOR_INSTRUCTIONS(i, block) {
+            LLVMSetMetadata(i, unchanging, NULL); // a local serves one closure after another
             if (LLVMIsACallInst(i) && is_allocator(ir_name(LLVMGetCalledValue(i))))
                 PUSH(allocations, i);
         }
     }
     FOR_EACH(call, allocations) {
         Value size = LLVMIsAConstantInt(LLVMGetOperand(call, 1));
-        if (!size || LLVMConstIntGetZExtValue(size) > MAX_PROMOTED_SIZE || escapes(call))
+        bool is_local = strcmp(ir_name(LLVMGetCalledValue(call)), HELPER_ALLOC_LOCAL) == 0;
+        if (!is_local &&
+            (!size || LLVMConstIntGetZExtValue(size) > MAX_PROMOTED_SIZE || escapes(call)))
             continue;
         ir_position_before(b, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
         Value local =
             LLVMBuildAlloca(b, LLVMArrayType2(LLVMInt8Type(), LLVMConstIntGetZExtValue(size)), "");
         LLVMSetAlignment(local, sizeof(uintptr_t));
         ir_position_before(b, call);
-        local = ir_fresh_pointer(b, local);
         LLVMBuildMemSet(b, local, LLVMConstNull(LLVMInt8Type()), size, sizeof(uintptr_t));
         LLVMReplaceAllUsesWith(call, local);
         LLVMInstructionEraseFromParent(call);
