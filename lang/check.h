@@ -17,6 +17,10 @@ Paths source_paths(const char *file_or_folder);
 Package *load_program(const char *file_or_folder);
 Package *load_library(const char *import_path);
 
+// For golet test, which chooses the files itself. It first asks what their folder is imported as.
+const char *import_path_of(const char *folder);
+Package *load_under_test(const char *import_path, Sources sources);
+
 // ---- Declarations (check/)
 
 void check_package(Package *package);

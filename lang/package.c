@@ -71,19 +71,17 @@ static bool is_ignored(const Source *source) {
            strncmp(source->text, "package ", 8) != 0;
 }
 
-static Package *load(const char *import_path, Paths paths, bool is_library) {
-    Package *package = NEW(Package, .path = intern(import_path), .is_library = is_library,
-                           .is_loading = true, .scope = new_scope(universe()));
+static Package *load_sources(Package *package, Sources sources, int errors_before) {
+    package->is_loading = true;
+    package->scope = new_scope(universe());
     map_put(&by_path, package->path, package);
-    int errors_before = error_count();
     LIST(FileSyntax) files = {0};
-    FOR_EACH(path, paths) {
-        Source *source = source_read(path);
-        if (source && !(paths.count > 1 && is_ignored(source)))
+    FOR_EACH(source, sources) {
+        if (source && !(sources.count > 1 && is_ignored(source)))
             PUSH(files, parse_file(source));
     }
     if (error_count() == errors_before && files.count == 0)
-        error_at((Span){0}, "build constraints exclude all Go files in package %s", import_path);
+        error_at((Span){0}, "build constraints exclude all Go files in package %s", package->path);
     if (error_count() > errors_before)
         exit_if_errors();
     PUSH(loading, package);
@@ -91,12 +89,21 @@ static Package *load(const char *import_path, Paths paths, bool is_library) {
     loading.count--;
     package->is_loading = false;
     PUSH(all_packages, package);
-    if (!is_library) {
+    if (!package->is_library) {
         check_package(package);
         if (loading.count > 0 && error_count() > errors_before)
             exit_if_errors();
     }
     return package;
+}
+
+static Package *load(const char *import_path, Paths paths, bool is_library) {
+    int errors_before = error_count();
+    Sources sources = {0};
+    FOR_EACH(path, paths)
+        PUSH(sources, source_read(path));
+    return load_sources(NEW(Package, .path = intern(import_path), .is_library = is_library),
+                        sources, errors_before);
 }
 
 static void read_module_file(const char *path) {
@@ -162,6 +169,26 @@ Package *load_program(const char *file_or_folder) {
     Paths paths = source_paths(file_or_folder);
     module_folder = file_or_folder; // go.mod is looked for only if an import needs it
     Package *package = load("main", paths, false);
+    exit_if_errors();
+    order_packages();
+    return package;
+}
+
+const char *import_path_of(const char *folder) {
+    find_module(folder);
+    char *whole = realpath(folder, NULL);
+    char *root = module_name ? realpath(module_folder, NULL) : NULL;
+    const char *path = "command-line-arguments"; // Go's name for a package outside any module
+    if (whole && root)
+        path = arena_printf("%s%s", module_name, whole + (root[1] || !whole[1] ? strlen(root) : 0));
+    free(whole);
+    free(root);
+    return path;
+}
+
+Package *load_under_test(const char *import_path, Sources sources) {
+    Package *package = NEW(Package, .path = intern(import_path), .is_under_test = true);
+    load_sources(package, sources, error_count());
     exit_if_errors();
     order_packages();
     return package;
@@ -233,7 +260,7 @@ Package *import_package(Package *importer, const char *path, Span span) {
         package = load_from_module(path);
     if (!package)
         report_missing(path, span);
-    else if (strcmp(package->name, "main") == 0)
+    else if (strcmp(package->name, "main") == 0 && !package->is_under_test)
         error_at(span, "import \"%s\" is a program, not an importable package", path);
     else if (package->is_loading)
         report_import_cycle(package, span);

@@ -29,7 +29,6 @@ static bool check_encoding(const Source *source) {
 }
 
 Source *source_read(const char *path) {
-    static Pos next_base = 1;
     struct stat info;
     FILE *file = fopen(path, "rb");
     if (!file || fstat(fileno(file), &info) != 0) {
@@ -48,7 +47,11 @@ Source *source_read(const char *path) {
         text += 3;
         size -= 3;
     }
+    return source_of(path, text, size);
+}
 
+Source *source_of(const char *path, const char *text, size_t size) {
+    static Pos next_base = 1;
     Source *source = NEW(Source, .path = path, .text = text, .size = size, .base = next_base);
     next_base += size + 1;
     PUSH(all_sources, source);

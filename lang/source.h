@@ -30,6 +30,7 @@ typedef LIST(Source *) Sources;
 extern Sources all_sources;
 
 Source *source_read(const char *path); // NULL, after an error, if it is not UTF-8
+Source *source_of(const char *path, const char *text, size_t size); // likewise, for text at hand
 Place place_of(Pos pos);
 const char *place_string(Pos pos); // file:line:column
 const char *span_text(Span span);  // cut short, for a message

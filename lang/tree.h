@@ -247,6 +247,7 @@ struct Package {
     Name path, name;
     Span span; // its name in the first file
     bool is_library, is_loading, uses_unsafe, starts_goroutines;
+    bool is_under_test; // if it is a main package, it can be imported and needs no func main
     Scope *scope;
     Objects objects;   // all at the top level, with methods and blank ones
     Objects inits;     // its init functions

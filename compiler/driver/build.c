@@ -78,9 +78,13 @@ static Package *load_main(const char *path) {
     return package;
 }
 
-int compile_and_link(BuildOptions options) {
-    Output object = compile(load_main(options.path), options);
+int compile_and_link_package(Package *main, BuildOptions options) {
+    Output object = compile(main, options);
     return link_program(object.bytes, object.size, options.checked);
+}
+
+int compile_and_link(BuildOptions options) {
+    return compile_and_link_package(load_main(options.path), options);
 }
 
 void explain(BuildOptions options) {

@@ -2,7 +2,7 @@
 #ifndef GOLET_COMPILER_BUILD_H
 #define GOLET_COMPILER_BUILD_H
 
-#include "lang/constant.h"
+#include "lang/tree.h"
 
 #define EMITS(X)                                                                                   \
     X(EMIT_EXECUTABLE, "")                                                                         \
@@ -23,6 +23,7 @@ typedef struct {
 void explain(BuildOptions options);
 void build(BuildOptions options);
 int compile_and_link(BuildOptions options); // returns the executable as an open file
+int compile_and_link_package(Package *main, BuildOptions options); // likewise, once loaded
 
 // Exits with a message if the output is a folder or a source file.
 void refuse_to_overwrite(const char *output);

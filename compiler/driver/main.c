@@ -12,6 +12,7 @@
 #include "compiler/fail.h"
 #include "lang/check.h"
 #include "tools/check/check.h"
+#include "tools/test/test.h"
 #include "tools/trace/command.h"
 
 #define VERSION "0.1"
@@ -21,6 +22,7 @@ static const char USAGE[] = "usage: golet run [-O0] [--seed S | --race] FILE|DIR
                             "       golet explain [-O0] [--json] FILE|DIR\n"
                             "       " TRACE_USAGE "\n"
                             "       " CHECK_USAGE "\n"
+                            "       " TEST_USAGE "\n"
                             "       golet --help | --version\n";
 
 static const char HELP[] =
@@ -30,6 +32,7 @@ static const char HELP[] =
     "explain  shows safe points, frames, escapes and runtime calls in the source\n"
     "trace    shows what the scheduler did in a run; see golet trace --help\n"
     "check    looks for concurrency bugs under many schedules; see golet check --help\n"
+    "test     runs the tests in a folder; see golet test --help\n"
     "\n"
     "  -o OUT       where to write it; by default, the program's name in this folder\n"
     "  -O0          do not optimise\n"
@@ -128,6 +131,8 @@ static void *run_command(void *unused) {
         check_command(argc, argv);
     else if (strcmp(argv[0], "trace") == 0)
         trace_command(argc, argv);
+    else if (strcmp(argv[0], "test") == 0)
+        exit(test_command(argc, argv));
     else if (strcmp(argv[0], "compile-library") == 0 && argc >= 3) // for the Makefile
         compile_library(argv[1], argv[2], argc > 3);
     else

@@ -322,6 +322,6 @@ void check_package(Package *package) {
     FOR_EACH(file, package->file_scopes)
         report_unused_imports(file);
     if (strcmp(package->name, "main") == 0 && !package_member(package, "main") &&
-        error_count() == 0)
+        !package->is_under_test && error_count() == 0)
         error_at(package->span, "function main is undeclared in the main package");
 }

@@ -141,6 +141,22 @@ int64_t callerposition(int64_t skip, const char **file) {
     return search.found.line;
 }
 
+// For package testing: runtime.Caller in two halves, of which only the second is slow.
+int64_t returnaddresses(uintptr_t *addresses, int64_t capacity) {
+    const G *gp = getg();
+    int64_t count = 0;
+    for (const Frame *frame = topframe(gp); frame && count < capacity; frame = callerof(gp, frame))
+        addresses[count++] = frame->return_address;
+    return count;
+}
+
+bool addressposition(uintptr_t return_address, int64_t skip, Position *at) {
+    Search search = {skip};
+    walkaddress(return_address, (Walk){findposition, &search});
+    *at = search.found;
+    return search.skip < 0;
+}
+
 // ---- Whole goroutines
 
 typedef struct {
