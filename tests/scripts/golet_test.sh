@@ -41,5 +41,14 @@ has out '"Action":"build-output".*wrong signature'
 exits 1 "$GOLET" test missing
 exits 2 "$GOLET" test -unknown
 
+exits 1 "$GOLET" test --check --runs 50 -v racy
+has out '^--- PASS: TestSound'
+has out '^    race: two goroutines use count'
+has out '^    leak: '
+has out '^    panic: TestOrder has failed'
+read -ra replay < <(sed -n 's/.*to see it again: golet \(.*TestOrder.*\)/\1/p' out)
+exits 1 "$GOLET" "${replay[@]}"
+has out '^    1 came first$'
+
 exits 0 "$GOLET" test "$root/tests/library/testdata"
 has out '^ok .*s$'

@@ -16,6 +16,7 @@ typedef struct {
     int jobs;             // 0 for one on each CPU
     bool as_json;
     const char *replay_options; // those that a replay must repeat
+    const char *test_words;     // under `golet test`, what a replay takes in place of argv
 } CheckOptions;
 
 // ---- Options (options.c), which `golet run` and `golet trace` share

@@ -7,6 +7,9 @@
 
 static const char *replay_command(Finding finding, char **argv, CheckOptions options) {
     Text command = {0};
+    if (options.test_words)
+        return arena_printf("golet test --seed %lu%s%s", finding.best.seed, options.replay_options,
+                            options.test_words);
     text_printf(&command, "golet run --seed %lu%s", finding.best.seed, options.replay_options);
     for (char **word = argv; *word; word++)
         text_printf(&command, " %s", shell_word(*word));

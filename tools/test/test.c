@@ -16,6 +16,7 @@
 #include "compiler/driver/build.h"
 #include "compiler/driver/link.h"
 #include "compiler/fail.h"
+#include "tools/check/check.h"
 
 static const char USAGE[] =
     "usage: " TEST_USAGE "\n"
@@ -25,8 +26,10 @@ static const char USAGE[] =
     "  -v            print each test as it runs\n"
     "  --json        print the events of go test -json\n"
     "  --check       put each test through the schedules of golet check\n"
+    "  --only NAME   run just this top-level test; with --seed S, repeat a run of --check\n"
     "\n"
-    "As in Go: -short, -count N, -parallel N, -timeout TIME, -benchtime TIME|Nx and -benchmem.\n";
+    "As in Go: -short, -count N, -parallel N, -timeout TIME, -benchtime TIME|Nx and -benchmem.\n"
+    "As in golet check: --runs N, --seed S, --ignore=KIND, --max-stall and the other caps.\n";
 
 typedef LIST(char *) Arguments;
 
@@ -34,6 +37,10 @@ static struct {
     const char *folder, *import_path;
     bool is_folder_named, verbose, as_json, has_benchmarks;
     Arguments arguments; // for the test program, without its name
+    const char *only;    // the one top-level test to run, or NULL
+
+    bool is_check, is_seeded; // the second alone makes a replay
+    CheckOptions check;
 } options;
 
 static _Noreturn void wrong_call(const char *message, const char *argument) {
@@ -51,10 +58,15 @@ static void parse_options(int argc, char **argv) {
                                           {"timeout", required_argument, NULL, PASS_ON},
                                           {"benchmem", no_argument, NULL, PASS_ON},
                                           {"short", no_argument, NULL, PASS_ON},
+                                          {"only", required_argument, NULL, 'o'},
+                                          {"check", no_argument, NULL, 'c'},
+                                          {"runs", required_argument, NULL, 'r'},
+                                          SEEDED_OPTIONS,
                                           {"v", no_argument, NULL, 'v'},
                                           {"json", no_argument, NULL, 'j'},
                                           {"help", no_argument, NULL, 'h'},
                                           {0}};
+    options.check = default_check_options();
     opterr = 0;
     for (int option, i = 0; (option = getopt_long_only(argc, argv, ":", known, &i)) != -1;) {
         switch (option) {
@@ -62,6 +74,15 @@ static void parse_options(int argc, char **argv) {
             options.has_benchmarks |= strcmp(known[i].name, "bench") == 0;
             PUSH(options.arguments,
                  arena_printf("-test.%s=%s", known[i].name, optarg ? optarg : "true"));
+            break;
+        case 'o':
+            options.only = optarg;
+            break;
+        case 'c':
+            options.is_check = true;
+            break;
+        case 'r':
+            options.check.request.runs = parse_count("--runs", optarg);
             break;
         case 'v':
             options.verbose = true;
@@ -72,9 +93,15 @@ static void parse_options(int argc, char **argv) {
         case 'h':
             exit(fputs(USAGE, stdout) < 0);
         default:
-            wrong_call(option == ':' ? "no value after" : "unknown option", argv[optind - 1]);
+            if (!parse_seeded_option(option, optarg, &options.check))
+                wrong_call(option == ':' ? "no value after" : "unknown option", argv[optind - 1]);
+            options.is_seeded = true;
         }
     }
+    if (options.check.request.runs > 0 && !options.is_check)
+        wrong_call("--runs needs", "--check");
+    if (options.has_benchmarks && (options.is_check || options.is_seeded))
+        wrong_call("a seeded run has no real clock, so it cannot take", "-bench");
     if (optind + 1 < argc)
         wrong_call("test takes one folder, and not also", argv[optind + 1]);
     options.is_folder_named = optind < argc;
@@ -136,7 +163,8 @@ static int build_tests(void) {
     is_building = true;
     atexit(report_build_failure);
     Package *main = load_suite(options.folder, options.import_path);
-    BuildOptions how = {.optimise = true, .native = true};
+    BuildOptions how = {
+        .optimise = true, .native = true, .checked = options.is_check || options.is_seeded};
     int executable = main ? compile_and_link_package(main, how) : -1;
     is_building = false;
     if (options.as_json)
@@ -146,12 +174,14 @@ static int build_tests(void) {
 
 // ---- Running
 
-// The test program's argv: the user's options, and one more unless that is NULL.
-static char **arguments_with(char *extra) {
+// The test program's argv. Either argument may be NULL.
+static char **arguments_with(const char *only, char *extra) {
     Arguments all = {0};
     PUSH(all, arena_printf("%s.test", basename(options.import_path)));
     FOR_EACH(argument, options.arguments)
         PUSH(all, argument);
+    if (only)
+        PUSH(all, arena_printf("-test.only=%s", only));
     PUSH(all, extra);
     PUSH(all, NULL);
     return all.at;
@@ -183,39 +213,47 @@ static void show(const char *text, size_t length) {
     fflush(stdout);
 }
 
+static void __attribute__((format(printf, 1, 2))) show_line(const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    const char *line = arena_vprintf(format, args);
+    va_end(args);
+    show(line, strlen(line));
+}
+
 typedef struct {
     int status;           // as waitpid gives it
     Text held;            // the output, unless it was shown as it came
     bool has_run_nothing; // no test was selected
-} Outcome;
+} Ending;
 
-static Outcome await_child(pid_t child, int output, bool is_live) {
-    Outcome outcome = {0};
+static Ending await_child(pid_t child, int output, bool is_live) {
+    Ending ending = {0};
     FILE *stream = fdopen(output, "r");
     if (!stream)
         fail("cannot read the tests' output: %s", strerror(errno));
-    text_add(&outcome.held, "", 0);
+    text_add(&ending.held, "", 0);
     char *line = NULL;
     size_t capacity = 0;
     for (ssize_t length; (length = getline(&line, &capacity, stream)) > 0;) {
-        outcome.has_run_nothing |= strcmp(line, "testing: warning: no tests to run\n") == 0;
+        ending.has_run_nothing |= strcmp(line, "testing: warning: no tests to run\n") == 0;
         if (is_live)
             show(line, length);
         else
-            text_add(&outcome.held, line, length);
+            text_add(&ending.held, line, length);
     }
     free(line);
     fclose(stream);
-    if (waitpid(child, &outcome.status, 0) < 0)
+    if (waitpid(child, &ending.status, 0) < 0)
         fail("cannot wait for the tests: %s", strerror(errno));
-    return outcome;
+    return ending;
 }
 
-static Outcome run_executable(int executable, char *extra_argument, bool is_live) {
+static Ending run_executable(int executable, char *extra_argument, bool is_live) {
     int output;
     pid_t child = fork_with_pipe(&output);
     if (child == 0)
-        run_program(executable, arguments_with(extra_argument));
+        run_program(executable, arguments_with(options.only, extra_argument));
     return await_child(child, output, is_live);
 }
 
@@ -225,17 +263,84 @@ static int run_tests(int executable) {
     bool is_live = is_direct || options.verbose || options.as_json;
     char *verbosity = options.as_json ? "-test.v=test2json" : options.verbose ? "-test.v" : NULL;
     double started = now();
-    Outcome outcome = run_executable(executable, verbosity, is_live);
-    if (outcome.status != 0)
-        show(outcome.held.at, outcome.held.count);
-    if (WIFSIGNALED(outcome.status)) {
-        const char *line = arena_printf("signal: %s\n", strsignal(WTERMSIG(outcome.status)));
-        show(line, strlen(line));
-    } else if (outcome.status != 0 && is_direct && !options.as_json) {
-        printf("exit status %d\n", WEXITSTATUS(outcome.status));
+    Ending ending = run_executable(executable, verbosity, is_live);
+    if (ending.status != 0)
+        show(ending.held.at, ending.held.count);
+    if (WIFSIGNALED(ending.status)) {
+        show_line("signal: %s\n", strsignal(WTERMSIG(ending.status)));
+    } else if (ending.status != 0 && is_direct && !options.as_json) {
+        printf("exit status %d\n", WEXITSTATUS(ending.status));
     }
-    return conclude(outcome.status == 0, outcome.has_run_nothing && (!is_direct || options.as_json),
+    return conclude(ending.status == 0, ending.has_run_nothing && (!is_direct || options.as_json),
                     started);
+}
+
+// ---- Checking
+
+// What follows the seed in the command that repeats a run of the test.
+static const char *replay_words(const char *test) {
+    Text words = {0};
+    FOR_EACH(argument, options.arguments)
+        text_printf(&words, " %s", shell_word(arena_printf("-%s", argument + strlen("-test."))));
+    text_printf(&words, " --only %s %s", shell_word(test), shell_word(options.folder));
+    return words.at;
+}
+
+// Reports on the test as package testing would, with what the check has printed as its log.
+static bool check_test(int executable, const char *test) {
+    const char *mark = options.as_json ? (const char[]){STATUS_MARK, '\0'} : "";
+    bool is_verbose = options.verbose || options.as_json;
+    if (is_verbose)
+        show_line("%s=== RUN   %s\n", mark, test);
+    double started = now();
+    int output;
+    pid_t child = fork_with_pipe(&output);
+    if (child == 0) {
+        options.check.test_words = replay_words(test);
+        int status = check_program(executable, arguments_with(test, NULL), options.check);
+        _Exit(fflush(stdout) == 0 ? status : 2);
+    }
+    Ending ending = await_child(child, output, false);
+    bool passed = ending.status == 0;
+    if (passed && !is_verbose)
+        return true;
+    const char *result = arena_printf("%s--- %s: %s (%.2fs)\n", mark, passed ? "PASS" : "FAIL",
+                                      test, now() - started);
+    if (!is_verbose)
+        show_line("%s", result);
+    for (char *rest = ending.held.at; rest && *rest;) {
+        const char *line = strsep(&rest, "\n");
+        show_line("%s%s\n", *line ? "    " : "", line);
+    }
+    if (is_verbose)
+        show_line("%s", result);
+    return passed;
+}
+
+static int check_tests(int executable) {
+    double started = now();
+    // Only the program knows what -run selects. It marks each name, since TestMain may print too.
+    CheckRequest request = options.check.request;
+    request.ignored |= 1U << FOUND_LEAK | 1U << FOUND_RACE; // those are for the checks to report
+    offer_request(request);
+    Ending listing = run_executable(executable, "-test.selected", false);
+    if (listing.status != 0) {
+        show(listing.held.at, listing.held.count);
+        return conclude(false, false, started);
+    }
+    bool passed = true;
+    char *first = strchr(listing.held.at, STATUS_MARK);
+    for (char *mark = first; mark; mark = strchr(mark + 1, STATUS_MARK))
+        passed &= check_test(executable, arena_copy(mark + 1, strcspn(mark + 1, "\n")));
+    return conclude(passed, !first, started);
+}
+
+// The program gets the very arguments that the check gave it: even -v would change the schedule.
+static int replay(int executable) {
+    double started = now();
+    offer_request(options.check.request);
+    Ending ending = run_executable(executable, NULL, true);
+    return conclude(ending.status == 0, ending.has_run_nothing, started);
 }
 
 int test_command(int argc, char **argv) {
@@ -250,5 +355,5 @@ int test_command(int argc, char **argv) {
     }
     if (chdir(options.folder) != 0)
         fail("%s: %s", options.folder, strerror(errno));
-    return run_tests(executable);
+    return (options.is_check ? check_tests : options.is_seeded ? replay : run_tests)(executable);
 }
