@@ -21,14 +21,15 @@ void printerr(const char *text, int64_t length) {
     }
 }
 
+static _Atomic bool anyone_is_dying;
+
 // Only the first thread to die gets to say why.
 static void startdying(void) {
-    static _Atomic bool anyone;
     static _Thread_local bool myself;
     if (myself)
         _exit(2); // the report itself has failed
     myself = true;
-    if (atomic_exchange(&anyone, true)) {
+    if (atomic_exchange(&anyone_is_dying, true)) {
         if (getm()->p)
             getm()->p->status = Pgcstop;
         for (;;)
@@ -120,6 +121,8 @@ void diefromsignal(int number) {
 }
 
 void exitprocess(int64_t status) {
+    if (anyone_is_dying)
+        startdying(); // which waits: an exit must not cut that report short, or hide its status
     if (settings.seeded)
         checkexit((int)status);
     traceexit(END_EXIT, (int)status);
