@@ -167,7 +167,7 @@ static int build_tests(void) {
         .optimise = true, .native = true, .checked = options.is_check || options.is_seeded};
     int executable = main ? compile_and_link_package(main, how) : -1;
     is_building = false;
-    if (options.as_json)
+    if (real_stderr >= 0)
         dup2(real_stderr, STDERR_FILENO);
     return executable;
 }
