@@ -9,6 +9,7 @@ $(UNIT_TESTS): %: %.o $(filter-out %/start.o,$(RUNTIME_OBJS)) compiler/driver/ro
 unit-tests: $(UNIT_TESTS)
 	@true
 
+CONFORMANCE := tests/core tests/language tests/runtime tests/library
 RUN_TESTS := GOLET=$(abspath $(GOLET)) tests/run
 WITH_GO := GO=$$(tools/install-go $(abspath $(BUILD))/go) && GO=$$GO GOLET=$(abspath $(GOLET))
 
@@ -16,14 +17,18 @@ test: built
 	@$(RUN_TESTS) -e GOLETDEBUG= -e GOLETDEBUG=stress=all
 
 test-all: test
-	$(RUN_TESTS) -O0 tests/core tests/language tests/runtime tests/library
+	$(RUN_TESTS) -O0 $(CONFORMANCE)
 	$(RUN_TESTS) -n 20 -e GOMAXPROCS=1 -e GOMAXPROCS=2 -e GOMAXPROCS=8 tests/core tests/runtime
+	$(RUN_TESTS) -e GOLETDEBUG=stack=segmented -e GOLETDEBUG=preempt=signal $(CONFORMANCE)
+	EXPLAIN_ALL='$(abspath $(CONFORMANCE))' $(RUN_TESTS) tests/scripts/explain.sh
 
 test-go: built
 	@$(WITH_GO) tests/go/run
 
+# For a part of the report: make bench BENCH='-n 5 groups probes'
 bench: built
-	@$(WITH_GO) tests/bench/run
+	@command -v clang-19 >/dev/null || tools/install-deps clang-19
+	@$(WITH_GO) bash -o pipefail -c 'tests/bench/run $(BENCH) | tee $(BUILD)/bench.txt'
 
 C_FILES = $(shell find lang compiler runtime tests -name '*.[ch]')
 lint: built

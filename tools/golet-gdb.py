@@ -25,11 +25,14 @@ def goroutines() -> Iterator[gdb.Value]:
 
 
 def calls_at(pc: int) -> Iterator[Call]:
+    """The call at pc, and then each call that it was inlined into."""
     place, block = gdb.find_pc_line(pc), gdb.block_for_pc(pc)
-    while block is not None and block.function is None:
+    while block is not None and place.symtab is not None:
+        if block.function is not None:
+            if not block.function.name.endswith("-wrapper"):
+                yield Call(block.function.name, place.symtab.filename, place.line)
+            place = block.function  # an inlined function's symbol has the place of its call
         block = block.superblock
-    if block is not None and place.symtab is not None and not block.function.name.endswith("-wrapper"):
-        yield Call(block.function.name, place.symtab.filename, place.line)
 
 
 def live_frame(g: gdb.Value) -> "gdb.Frame | None":

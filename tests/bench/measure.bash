@@ -42,7 +42,7 @@ measure() {
 sample() {
     local want=${1%.gl}.out
     measure "${3:-$2}" "$work/$2" "$scale"
-    ((scale == 100)) || want=$work/built$1.out
+    ((scale == 100)) || want=$work/built$1.$scale.out
     ((scale == 100)) || [[ -e $want ]] || cp "$work/out" "$want"
     cmp -s "$work/out" "$want" || die "$1: wrong output under ${3:-$2}"
 }
