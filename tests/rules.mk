@@ -30,7 +30,7 @@ bench: built
 	@command -v clang-19 >/dev/null || tools/install-deps clang-19
 	@$(WITH_GO) bash -o pipefail -c 'tests/bench/run $(BENCH) | tee $(BUILD)/bench.txt'
 
-C_FILES = $(shell find lang compiler runtime tests -name '*.[ch]')
+C_FILES = $(shell find lang compiler runtime tools tests -name '*.[ch]')
 lint: built
 	@mkdir -p $(BUILD)/lint # clang cannot read all of gcc's headers, so it is shown just this one
 	@ln -sf $$($(CC) -print-file-name=include/backtrace.h) $(BUILD)/lint/
