@@ -31,15 +31,19 @@ bool interrupt(M *mp) {
     return !collection_waits && pthread_kill(mp->thread, SIGURG) == 0;
 }
 
-// Anywhere but in generated code, this does nothing, and sysmon tries again.
+// Anywhere but in generated code, this settles for the next safe point, and sysmon tries again.
+// Retries alone would starve others behind a long copy, which is nearly always inside libc.
 void oninterrupt(int signal, siginfo_t *info, void *context) {
     (void)signal, (void)info;
     Frame frame = interrupted_frame(context);
     const P *pp = getm()->p;
-    if (frame.return_address <= (uintptr_t)golet_text_start ||
-        frame.return_address > (uintptr_t)golet_text_end ||
-        peek(&pp->expired_tick) != peek(&pp->schedtick))
+    if (!pp || peek(&pp->expired_tick) != peek(&pp->schedtick))
         return;
+    if (frame.return_address <= (uintptr_t)golet_text_start ||
+        frame.return_address > (uintptr_t)golet_text_end) {
+        requestsafepoint(getm());
+        return;
+    }
     Interruption *saved = xrealloc(NULL, sizeof *saved); // this thread is not in malloc
     *saved = (Interruption){
         {.closure = (Closure *)saved, .frame = {&saved->frame, (uintptr_t)golet_uninterrupt}},

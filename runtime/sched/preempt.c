@@ -8,6 +8,11 @@ static uintptr_t poison(void) {
 
 // A request sets the flag and then poisons the guard, and setguard writes the guard and then reads
 // the flag. Neither pays for a fence, so a request can be missed: whoever asks, asks again.
+void requestsafepoint(M *mp) {
+    poke(&mp->preempt, true);
+    poke(mp->guard, poison());
+}
+
 void preemptone(P *pp, TracePreempt why) {
     M *mp = pp->m;
     if (!mp || (settings.preempt == PREEMPT_NONE && why != FOR_WORLD))
@@ -19,8 +24,7 @@ void preemptone(P *pp, TracePreempt why) {
     }
     if (settings.preempt == PREEMPT_SIGNAL && why == FOR_SLICE && interrupt(mp))
         return;
-    poke(&mp->preempt, true);
-    poke(mp->guard, poison());
+    requestsafepoint(mp);
 }
 
 void setguard(M *mp, const G *gp) {

@@ -204,6 +204,7 @@ void startlockedm(G *gp);
 extern _Atomic uint32_t worldphase; // a futex that changes when the world stops, marks or starts
 
 void preemptone(P *pp, TracePreempt why);
+void requestsafepoint(M *mp);
 void notesafepoint(TraceSafePoint where);
 void setguard(M *mp, const G *gp);
 G *answerrequest(TraceSafePoint where);
