@@ -63,6 +63,6 @@ G *globrunqtake(int64_t index) {
     global.slot[(global.head + index) & (global.capacity - 1)] = globrunqat(0);
     global.head = (global.head + 1) & (global.capacity - 1);
     global.length--;
-    TRACE(EV_FIND, FROM_GLOBAL, .g = gp->goid);
+    TRACE(EV_FIND, FROM_SEED, .g = gp->goid);
     return gp;
 }

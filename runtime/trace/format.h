@@ -75,7 +75,14 @@ typedef enum {
     TO_GLOBAL_SEEDED, // in a seeded run, which uses no other queue
 } TraceQueue;
 
-typedef enum { FROM_GLOBAL_TICK, FROM_RUNNEXT, FROM_LOCAL, FROM_GLOBAL, FROM_VICTIM } TraceFind;
+typedef enum {
+    FROM_GLOBAL_TICK,
+    FROM_RUNNEXT,
+    FROM_LOCAL,
+    FROM_GLOBAL,
+    FROM_VICTIM,
+    FROM_SEED
+} TraceFind;
 
 typedef enum {
     M_SPINS,

@@ -190,6 +190,8 @@ static void find(Model *model, const Event *e) {
         expect_queue(model, g, &p->runnext);
     else if (e->reason == FROM_LOCAL)
         take_in_order(model, g, &p->local, &p->last_local_ticket);
+    else if (e->reason == FROM_SEED)
+        expect_queue(model, g, &model->global);
     else if (e->reason == FROM_VICTIM)
         take_stolen(model, g, p);
     else

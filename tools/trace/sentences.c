@@ -93,6 +93,7 @@ const Sentence sentences[] = {
      "The goroutine that has been in the queue longest goes first."},
     {EV_FIND, FROM_GLOBAL, NULL, "P{p} takes G{g} from the global queue",
      "Its own queue is empty."},
+    {EV_FIND, FROM_SEED, NULL, "P{p} takes G{g}, which the seed has chosen", "Any runnable goroutine may go next, so a correct program must allow for each."},
     {EV_FIND, FROM_VICTIM, NULL, "P{p} takes G{g}, stolen from P{b}",
      "The thief runs one of the goroutines that it took at once."},
     {EV_STEAL, 0, NULL, "P{p} steals {c} of {d} from P{b}:{s}",
