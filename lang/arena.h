@@ -35,11 +35,13 @@ char *arena_vprintf(const char *format, va_list args) __attribute__((format(prin
 
 // Declares x as each item in turn, and x_index. The body may push more items, which it then also
 // sees.
+// NOLINTBEGIN(bugprone-macro-parentheses): x is a name to declare
 #define FOR_EACH(x, list)                                                                          \
     for (int x##_index = 0, x##_once = 1; x##_once; x##_once = 0)                                  \
         for (__typeof__(*(list).at) x;                                                             \
              x##_index < (list).count && ((x) = (list).at[x##_index], (void)(x), true);            \
              x##_index++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define LAST(list) ((list).at[(list).count - 1])
 

@@ -58,7 +58,9 @@ Paths source_paths(const char *file_or_folder) {
         error_at((Span){0}, "%s: the name of a source file must end in .gl or .go", file_or_folder);
     else if (!S_ISDIR(info.st_mode))
         PUSH(paths, file_or_folder);
-    else if ((paths = files_in(file_or_folder)).count == 0)
+    else
+        paths = files_in(file_or_folder);
+    if (paths.count == 0 && error_count() == 0)
         error_at((Span){0}, "no .gl or .go files in %s", file_or_folder);
     exit_if_errors();
     return paths;

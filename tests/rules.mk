@@ -17,6 +17,7 @@ test: built
 	@$(RUN_TESTS) -e GOLETDEBUG= -e GOLETDEBUG=stress=all
 
 test-all: test
+	@command -v chromium >/dev/null || tools/install-deps chromium
 	$(RUN_TESTS) -O0 $(CONFORMANCE)
 	$(RUN_TESTS) -n 20 -e GOMAXPROCS=1 -e GOMAXPROCS=2 -e GOMAXPROCS=8 tests/core tests/runtime
 	GOLET=$(abspath $(GOLET)) tests/check/sweep

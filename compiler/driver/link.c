@@ -65,7 +65,8 @@ int link_program(const void *object, size_t size, bool checked) {
         // Binding a libc function at its first call would run the loader on a goroutine's stack.
         "-Wl,-z,now", "-Wl,--gc-sections", "-Wl,--build-id=none", "-T", installed_path("roots.ld"),
         "-o", path_of(output), path_of(input), installed_path("runtime.o"),
-        installed_path(checked ? "stdlib-checked.a" : "stdlib.a"), "-lbacktrace", "-lm", NULL};
+        installed_path(checked ? "stdlib-checked.a" : "stdlib.a"), "-Wl,--wrap=dl_iterate_phdr",
+        "-lbacktrace", "-lm", NULL};
     run_linker(argv);
     close(input);
     return output;

@@ -189,9 +189,9 @@ void fill_descriptor(Type *t) {
                              {"Code", is_interface(t) ? NULL : method_code(t, method)}));
     bool has_elem = u->kind >= TYPE_POINTER && u->kind <= TYPE_CHAN;
     // rt's kinds are in the order of ours, less the untyped ones.
-    int kind = u->kind < TYPE_POINTER
-                   ? u->kind
-                   : u->kind - TYPE_POINTER + const_bits(support("Pointer")->value);
+    int kind = (int)u->kind;
+    if (kind >= TYPE_POINTER)
+        kind += (int)const_bits(support("Pointer")->value) - TYPE_POINTER;
     LLVMSetInitializer(descriptor_of(t),
                        RECORD("Type", {"Name", static_string(styled_type(t, FOR_REFLECT))},
                               {"Size", ir_int(size_of(t))}, {"Kind", byte(kind)},

@@ -58,8 +58,11 @@ static Expr *simplify_selector(Context *c, Expr *e) {
     if (e->x->mode == MODE_TYPE)
         return method_expression(c, concrete(c, e->x->type), s, concrete(c, e->type), e->span);
     Expr *x = simplify_expr(c, e->x);
-    return s->kind == SELECT_FIELD ? follow_path(x, s, e->pos)
-                                   : method_value(c, receiver_for(x, s), s, e->span);
+    if (s->kind != SELECT_FIELD)
+        return method_value(c, receiver_for(x, s), s, e->span);
+    x = follow_path(x, s, e->pos);
+    x->span = e->span;
+    return x;
 }
 
 static bool is_method_call(const Expr *e) {
@@ -142,7 +145,8 @@ Expr *simplify_expr(Context *c, Expr *e) {
         e->x = follow_pointer(e->x);
     else if (e->kind == EXPR_SLICE && kind_of(follow_pointer(e->x)->type) == TYPE_ARRAY)
         e->x = address_of(follow_pointer(e->x));
-    else if (e->kind == EXPR_BUILTIN && e->builtin == BUILTIN_RECOVER && c->frame->panic)
+    else if (e->kind == EXPR_BUILTIN && e->builtin == BUILTIN_RECOVER && c->frame->panic &&
+             !c->loop) // the body of a loop over a function is not the deferred function
         e->list = exprs_of(local(c, c->frame->panic, e->span));
     return e;
 }

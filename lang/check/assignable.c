@@ -17,7 +17,8 @@ static bool set_constant_type(Expr *e, Type *t) {
     Types types = possible_types(t);
     Const *value = NULL;
     FOR_EACH(each, types) {
-        if (!(value = represent(e->value, each)))
+        value = represent(e->value, each);
+        if (!value)
             return false;
     }
     if (value && t->kind == TYPE_PARAM)

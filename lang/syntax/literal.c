@@ -28,7 +28,7 @@ const char *why_not_number(const char *text) {
     int prefix = text[0] == '0' ? tolower(text[1]) : 0;
     bool is_hex = prefix == 'x', has_prefix = is_hex || prefix == 'b' || prefix == 'o';
     const char *base = is_hex ? "hexadecimal" : prefix == 'b' ? "binary" : "octal";
-    const char *digits = text + 2 * has_prefix;
+    const char *digits = has_prefix ? text + 2 : text;
     const char *exponent = digits + strcspn(digits, is_hex ? "pP" : "eEpP");
     bool has_point = strchr(digits, '.');
     if (has_point && has_prefix && !is_hex)

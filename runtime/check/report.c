@@ -56,6 +56,8 @@ static uint64_t step_count;
 
 void notestep(const G *gp, const char *what, const void *channel, uint32_t other) {
     const Chan *c = channel;
+    if (!c && !isownsite(ownsite(gp)) && peek(&gp->status) != Gdead)
+        return; // the library's own business
     steps[step_count++ % STEPS_SHOWN] =
         (typeof(*steps)){what, gp->goid, other, ownsite(gp), c ? c->made_at : 0};
 }

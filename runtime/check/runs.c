@@ -73,7 +73,7 @@ void endrun(void) {
     FindingKind kind = checker.result->kind;
     int status = kind == FOUND_NOTHING ? 0 : kind == FOUND_RACE ? RACE_STATUS : 2;
     if (checker.request.mode != CHECK_SWEEP) {
-        traceexit(kind == FOUND_NOTHING ? END_EXIT : END_FATAL, status);
+        traceexit(kind == FOUND_NOTHING ? END_EXIT : END_FINDING, status);
         sendresult();
     }
     _exit(status);

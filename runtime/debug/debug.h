@@ -46,6 +46,7 @@ typedef struct {
 } Position;
 
 Position goposition(const G *gp); // of a stopped goroutine
+bool isownsite(uintptr_t return_address);
 uint32_t ownsite(const G *gp);
 Position siteposition(uint32_t site);
 Position ownposition(uintptr_t return_address); // all zeros if it is in the library

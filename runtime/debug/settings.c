@@ -94,7 +94,7 @@ static bool parsevalue(const char *text, const Choice *choices, int *value) {
 }
 
 static bool parseduration(const char *text, int *microseconds) {
-    char *unit;
+    char *unit = NULL;
     int scale = 0;
     double number = text ? strtod(text, &unit) : -1;
     if (!(number >= 0) ||

@@ -31,6 +31,13 @@ static int onposition(void *data, uintptr_t pc, const char *file, int line, cons
     return function && file && !ishidden(at) && !walk->visit(at, walk->argument);
 }
 
+// The link sends libbacktrace's search for shared libraries here. It would otherwise unpack libc's
+// debugging information, where that is installed, which takes 70 ms.
+int __wrap_dl_iterate_phdr(void *callback, void *data) { // NOLINT: the linker's name
+    (void)callback, (void)data;
+    return 0;
+}
+
 static struct backtrace_state *symbols(void) {
     static struct backtrace_state *_Atomic state;
     if (!state)
@@ -100,13 +107,17 @@ Position goposition(const G *gp) {
     return search.found;
 }
 
+bool isownsite(uintptr_t return_address) {
+    extern char golet_text_start[], golet_own_text_end[];
+    return return_address > (uintptr_t)golet_text_start &&
+           return_address <= (uintptr_t)golet_own_text_end;
+}
+
 // The return address of the innermost call in the program's own code, or else of the innermost
 // call. Code lies below 4 GiB.
 uint32_t ownsite(const G *gp) {
-    extern char golet_text_start[], golet_own_text_end[];
     for (const Frame *frame = topframe(gp); frame; frame = callerof(gp, frame)) {
-        if (frame->return_address > (uintptr_t)golet_text_start &&
-            frame->return_address <= (uintptr_t)golet_own_text_end)
+        if (isownsite(frame->return_address))
             return frame->return_address;
     }
     return topframe(gp)->return_address;

@@ -36,8 +36,8 @@ void syshugepages(void *address, size_t size) {
 }
 
 void *xrealloc(void *block, size_t size) {
-    block = realloc(block, size);
-    if (!block)
+    void *moved = realloc(block, size);
+    if (!moved)
         fatal("runtime: out of memory");
-    return block;
+    return moved;
 }

@@ -50,7 +50,8 @@ static void *mapstacks(size_t size) {
     bool is_fixed = settings.seeded && sysallocat(fixed, size);
     void *memory = is_fixed ? fixed : sysalloc(size);
     fixed += is_fixed ? size : 0;
-    if ((pool.mapped += size) > HUGE_PAGES_FROM)
+    pool.mapped += size;
+    if (pool.mapped > HUGE_PAGES_FROM)
         syshugepages(memory, size);
     return memory;
 }

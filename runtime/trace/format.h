@@ -112,6 +112,6 @@ typedef enum { AT_PROLOGUE, AT_LOOP, AT_SIGNAL } TraceSafePoint;
 typedef enum { CALL_STACK, DATA_STACK } TraceStack;
 typedef enum { WORLD_STOPPING, WORLD_STOPPED, WORLD_STARTED } TraceWorld;
 typedef enum { USER_LOG, USER_REGION, USER_REGION_END, USER_TASK, USER_TASK_END } TraceUser;
-typedef enum { END_STOPPED, END_EXIT, END_FATAL, END_SIGNAL } TraceEnd;
+typedef enum { END_STOPPED, END_EXIT, END_FATAL, END_SIGNAL, END_FINDING } TraceEnd;
 
 #endif

@@ -121,7 +121,7 @@ static void check_common_fields(Reader *r, const Event *e) {
         [EV_STATUS] = ST_WAITING,   [EV_QUEUE] = TO_GLOBAL_SEEDED, [EV_FIND] = FROM_SEED,
         [EV_THREAD] = M_LOSES,      [EV_CHAN] = CH_FOUND_CLOSED,   [EV_LOCK] = LOCK_HANDED,
         [EV_PREEMPT] = FOR_STRESS,  [EV_SAFEPOINT] = AT_SIGNAL,    [EV_STACK] = DATA_STACK,
-        [EV_WORLD] = WORLD_STARTED, [EV_USER] = USER_TASK_END,     [EV_END] = END_SIGNAL,
+        [EV_WORLD] = WORLD_STARTED, [EV_USER] = USER_TASK_END,     [EV_END] = END_FINDING,
     };
     const Trace *trace = &r->trace;
     require(r, e->reason <= last_reason[e->kind], "has an unknown reason");

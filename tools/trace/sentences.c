@@ -204,6 +204,7 @@ const Sentence sentences[] = {
     {EV_END, END_STOPPED, NULL, "the trace is stopped", "The program called trace.Stop."},
     {EV_END, END_EXIT, NULL, "the program exits with status {b}",
      "It does not wait for the other goroutines."},
+    {EV_END, END_FINDING, NULL, "golet check has found a bug here, and ends the run", "Its report is on standard error."},
     {EV_END, END_FATAL, NULL, "the program dies of a panic or a fatal error",
      "Its standard error says which. In a deadlock, every goroutine is waiting."},
     {EV_END, END_SIGNAL, NULL, "the program is ended by signal {b}",
