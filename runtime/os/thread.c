@@ -46,8 +46,9 @@ void osyield(void) {
     sched_yield();
 }
 
+enum { SPINS = 12, YIELDS = 200, LONGEST_SPIN = 6 }; // in rounds
+
 void backoff(int *rounds) {
-    enum { SPINS = 12, YIELDS = 200, LONGEST_SPIN = 6 };
     int round = ++*rounds;
     if (round <= SPINS) {
         for (int i = 1 << MIN(round, LONGEST_SPIN); i > 0; i--)
@@ -59,8 +60,9 @@ void backoff(int *rounds) {
     }
 }
 
+// Waiting long from the start lets the holder have several turns while the line is in its cache.
 COLD void lockslow(Lock *l) {
-    for (int rounds = 0; peek(&l->held) || atomic_exchange(&l->held, true);)
+    for (int rounds = LONGEST_SPIN; peek(&l->held) || atomic_exchange(&l->held, true);)
         backoff(&rounds);
 }
 

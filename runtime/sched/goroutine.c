@@ -143,6 +143,7 @@ void startg(G *gp) {
 }
 
 G *newproc(Closure *fn) {
+    countoperations(1);
     startg(newg(fn));
     return getg();
 }

@@ -80,9 +80,10 @@ typedef enum { Pidle, Prunning, Psyscall, Pgcstop, Pdead } PStatus;
 
 // Only the M that holds a P writes it, except where a field says otherwise.
 struct P {
-    _Atomic PStatus status;     // out of Psyscall by CAS; to and from Pidle under sched.lock
-    _Atomic uint32_t schedtick; // time slices begun
-    _Atomic uint32_t switches;  // goroutines resumed
+    _Atomic PStatus status;      // out of Psyscall by CAS; to and from Pidle under sched.lock
+    _Atomic uint32_t schedtick;  // time slices begun
+    _Atomic uint32_t switches;   // goroutines resumed
+    _Atomic uint32_t operations; // on channels and locks, and go statements
     _Atomic uint32_t syscalltick;
     Runq runq;
     int id;
@@ -151,6 +152,11 @@ static inline G *getg(void) {
     return golet_g;
 }
 
+static inline void countoperations(uint32_t count) {
+    P *pp = getm()->p;
+    poke(&pp->operations, peek(&pp->operations) + count);
+}
+
 // Sets what the goroutine's golet_mcall yields.
 static inline G *resume(G *gp, uintptr_t result) {
     gp->head.result = result;
@@ -180,6 +186,8 @@ G *gosched(void);
 G *gopreempt(void);
 bool maystealfrom(const P *pp);
 G *stealwork(void);
+void beginstolenwork(void);
+void pacethief(void); // its P has run out of goroutines
 void stopspinning(void);
 bool anyrunnable(void);
 

@@ -139,6 +139,8 @@ static NOINLINE G *findrunnable(bool *inherits_slice) {
         checktimers(&pp->timers);
         G *gp = findlocal(pp, inherits_slice);
         if (!gp)
+            pacethief();
+        if (!gp)
             gp = globrunqget(&pp->runq, sched.gomaxprocs);
         if (!gp && netpoll())
             gp = findlocal(pp, inherits_slice);
@@ -147,6 +149,8 @@ static NOINLINE G *findrunnable(bool *inherits_slice) {
         if (gp) {
             bool was_spinning = mp->spinning;
             stopspinning();
+            if (was_spinning)
+                beginstolenwork();
             if (was_spinning || runqlength(&pp->runq) > 0)
                 wakep(); // there may be more work, and wakers have been counting on us
             return gp;
