@@ -55,7 +55,7 @@ static void endlongslice(P *pp, int64_t now) {
 // Returns whether it has taken a P.
 static bool retake(int64_t now) {
     bool has_taken = false;
-    for (int i = 0; i < sched.gomaxprocs; i++) {
+    for (int i = 0; i < sched.gomaxprocs && !peek(&sched.gcwaiting); i++) {
         P *pp = sched.allp[i];
         PStatus status = pp->status;
         if (status == Prunning || status == Psyscall)

@@ -61,6 +61,8 @@ G *newstack(size_t frame_size, size_t args_size) {
     };
     G *gp = getg();
     bool is_asked = peek(stack_guard_address()) >= STACK_PREEMPT_CALLS;
+    if (is_asked)
+        notesafepoint(AT_PROLOGUE); // it is at one already, however long the copy takes
     gp->frame_wanted = frame_size;
     size_t size = stacksize(gp->stack), needed = bytesneeded(gp);
     if (is_asked) // a preemption grows the stack only if the check would have failed anyway
