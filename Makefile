@@ -18,7 +18,7 @@ CFLAGS := -std=gnu17 -O2 -g -Wall -Wextra -Werror -Wno-missing-field-initializer
 .PHONY: all deps run built clean
 all:
 
-include lang/rules.mk compiler/rules.mk runtime/rules.mk stdlib/rules.mk tools/rules.mk tests/rules.mk
+include lang/rules.mk compiler/rules.mk runtime/rules.mk stdlib/rules.mk tools/rules.mk tests/rules.mk packaging/rules.mk
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)

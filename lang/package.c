@@ -17,7 +17,7 @@ static const char *module_name, *module_folder;
 
 static bool has_suffix(const char *text, const char *suffix) {
     size_t length = strlen(text), tail = strlen(suffix);
-    return length >= tail && strcmp(text + length - tail, suffix) == 0;
+    return length >= tail && strcasecmp(text + length - tail, suffix) == 0;
 }
 
 static bool is_folder(const char *path) {

@@ -115,7 +115,7 @@ void refuse_to_overwrite(const char *output) {
     if (S_ISDIR(target.st_mode))
         fail("the output %s is a folder; name a file with -o", output);
     const char *suffix = strrchr(output, '.');
-    bool is_source = suffix && (strcmp(suffix, ".gl") == 0 || strcmp(suffix, ".go") == 0);
+    bool is_source = suffix && (strcasecmp(suffix, ".gl") == 0 || strcasecmp(suffix, ".go") == 0);
     FOR_EACH(file, all_sources)
         is_source |= stat(file->path, &source) == 0 && source.st_dev == target.st_dev &&
                      source.st_ino == target.st_ino;

@@ -74,7 +74,7 @@ static Options parse_options(int argc, char **argv) {
 static bool names_program(const char *path) {
     struct stat info;
     const char *suffix = strrchr(path, '.');
-    return (suffix && (strcmp(suffix, ".gl") == 0 || strcmp(suffix, ".go") == 0)) ||
+    return (suffix && (strcasecmp(suffix, ".gl") == 0 || strcasecmp(suffix, ".go") == 0)) ||
            (stat(path, &info) == 0 && S_ISDIR(info.st_mode));
 }
 
