@@ -1,8 +1,7 @@
 # Builds Golet into build/, laid out as it is installed:
 #   bin/golet                the command
 #   lib/golet/runtime.o      the C runtime
-#   lib/golet/stdlib/        the library's source, which the front end reads on each import
-#   lib/golet/stdlib.a       the library's machine code
+#   lib/golet/stdlib/        each package's source, which is read on import, and its machine code
 # Each folder's rules.mk says how its part is made.
 
 BUILD := build

@@ -6,6 +6,7 @@
 #include <llvm-c/Target.h>
 
 #include "compiler/fail.h"
+#include "lang/source.h"
 
 static const char TRIPLE[] = "x86_64-pc-linux-gnu";
 
@@ -22,8 +23,22 @@ static void set_llvm_options(void) {
         // Two calls that share one instruction would share one line, and one chain of inlined
         // callers, in a traceback.
         "-enable-tail-merge=false",
+        // Optimised code has no variables to track, and the older tracker sees that sooner.
+        "-experimental-debug-variable-locations=false",
+        // A second round of scheduling, which some CPUs' models ask for, costs more than it gains.
+        "-disable-post-ra",
     };
     LLVMParseCommandLineOptions(sizeof options / sizeof *options, options, NULL);
+}
+
+// LLVM aborts when memory runs out, and LLVM-C offers no handler. These are C++'s and LLVM's own.
+void set_new_handler(void (*handler)(void)) __asm__("_ZSt15set_new_handlerPFvvE");
+void set_malloc_handler(void (*handler)(void *, const char *, bool), void *data) __asm__(
+    "_ZN4llvm31install_bad_alloc_error_handlerEPFvPvPKcbES0_");
+
+static void on_failed_malloc(void *data, const char *reason, bool wants_diagnostics) {
+    (void)data, (void)reason, (void)wants_diagnostics;
+    out_of_memory();
 }
 
 LLVMTargetMachineRef target_machine(bool native, bool optimise) {
@@ -33,6 +48,8 @@ LLVMTargetMachineRef target_machine(bool native, bool optimise) {
     LLVMInitializeX86AsmPrinter();
     LLVMInitializeX86AsmParser();
     set_llvm_options();
+    set_new_handler(out_of_memory);
+    set_malloc_handler(on_failed_malloc, NULL);
 
     LLVMTargetRef target;
     char *error;

@@ -4,7 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_SIZE = 1 << 20 };
+#include "lang/source.h"
+
+#ifndef CHUNK_SIZE // the fuzzer has its own
+#define CHUNK_SIZE (1 << 20)
+#endif
 
 void *arena_alloc(size_t size) {
     static char *next;
@@ -13,10 +17,8 @@ void *arena_alloc(size_t size) {
     if (size > left || !next) {
         left = size > CHUNK_SIZE ? size : CHUNK_SIZE;
         next = calloc(left, 1);
-        if (!next) {
-            fputs("golet: out of memory\n", stderr);
-            exit(1);
-        }
+        if (!next)
+            out_of_memory();
     }
     left -= size;
     next += size;

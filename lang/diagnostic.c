@@ -1,4 +1,5 @@
 // diagnostic.c: collects errors, and prints each with its source line and a hint.
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,7 +41,8 @@ int error_count(void) {
 }
 
 void move_errors(int first, Span within, Span to) {
-    for (Diagnostic *d = errors.at + first; d < errors.at + errors.count; d++) {
+    for (int i = first; i < errors.count; i++) {
+        Diagnostic *d = &errors.at[i];
         if (d->span.start >= within.start && d->span.start < within.end)
             d->span = to;
     }
@@ -75,7 +77,36 @@ static void print_snippet(Span span) {
     fprintf(stderr, "%s%s\n", marks ? "" : "^", colour("0"));
 }
 
+static const char *find_word(const char *text, const char *word) {
+    for (const char *p = text; (p = strstr(p, word)); p++) {
+        if ((p == text || !isalnum((unsigned char)p[-1])) &&
+            !isalnum((unsigned char)p[strlen(word)]))
+            return p;
+    }
+    return NULL;
+}
+
+// Types forget their aliases. But in a file that never says uint8, that type came as byte.
+static const char *in_words_of(const Source *source, const char *message) {
+    static const struct {
+        const char *name, *alias;
+    } aliases[] = {{"uint8", "byte"}, {"int32", "rune"}};
+    for (int i = 0; message && i < COUNT(aliases); i++) {
+        const char *name = aliases[i].name, *p;
+        if (strcasestr(source->text, name))
+            continue;
+        while ((p = find_word(message, name)))
+            message = arena_printf("%.*s%s%s", (int)(p - message), message, aliases[i].alias,
+                                   p + strlen(name));
+    }
+    return message;
+}
+
 static void print_diagnostic(Diagnostic d) {
+    if (d.span.start) {
+        d.message = in_words_of(place_of(d.span.start).source, d.message);
+        d.hint = in_words_of(place_of(d.span.start).source, d.hint);
+    }
     fprintf(stderr, "%s%s: %s%s\n", colour("1"),
             d.span.start ? place_string(d.span.start) : "golet", d.message, colour("0"));
     if (d.span.start)
@@ -105,4 +136,10 @@ void exit_if_errors(void) {
         print_diagnostic(d);
     }
     exit(failure_status);
+}
+
+void out_of_memory(void) {
+    fprintf(stderr, "golet: out of memory%s%s\n", all_sources.count ? " while compiling " : "",
+            all_sources.count ? all_sources.at[0]->path : "");
+    _Exit(failure_status);
 }

@@ -80,7 +80,7 @@ static Package *load_sources(Package *package, Sources sources, int errors_befor
     LIST(FileSyntax) files = {0};
     FOR_EACH(source, sources) {
         if (source && !(sources.count > 1 && is_ignored(source)))
-            PUSH(files, parse_file(source));
+            PUSH(files, parse_file(source, package->is_library));
     }
     if (error_count() == errors_before && files.count == 0)
         error_at((Span){0}, "build constraints exclude all Go files in package %s", package->path);

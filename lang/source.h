@@ -42,6 +42,7 @@ void error_hint(const char *format, ...)
 int error_count(void);
 void move_errors(int first, Span within, Span to); // from the error numbered `first` on
 void exit_if_errors(void);                         // prints them, and exits with failure_status
-extern int failure_status;                         // 1, unless the command has another use for that
+_Noreturn void out_of_memory(void);
+extern int failure_status; // 1, unless the command has another use for that
 
 #endif

@@ -103,10 +103,8 @@ typedef struct {
 } Cursor;
 enum { ALLOC_INLINE_MAX = 512 };
 
-// Writable globals that may hold pointers lie in these sections. The link defines
-// golet_data_start, golet_data_end, golet_bss_start and golet_bss_end around them.
-#define ROOTS_DATA_SECTION ".data.golet_roots"
-#define ROOTS_BSS_SECTION ".bss.golet_roots"
+// Generated globals that may hold pointers lie between these: see compiler/driver/bounds.S.
+extern uintptr_t golet_data_start[], golet_data_end[], golet_bss_start[], golet_bss_end[];
 
 // ---- Goroutines and channels
 
@@ -181,9 +179,8 @@ extern const SourceFile golet_sources[];
 
 extern const bool golet_is_checked; // it is built for `golet check`
 
-// Generated code lies in these sections, from golet_text_start to golet_text_end. The program's own
-// functions come first, up to golet_own_text_end.
-#define OWN_TEXT_SECTION ".text.golet.own"
-#define LIBRARY_TEXT_SECTION ".text.golet.library"
+// The library's code lies between these. The program's own functions have a section to themselves.
+extern char golet_text_start[], golet_text_end[];
+#define OWN_TEXT_SECTION "golet_own_text"
 
 #endif

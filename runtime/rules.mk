@@ -10,8 +10,13 @@ $(BUILD)/%.o: %.S
 	@mkdir -p $(@D)
 	$(CC) $(CPPFLAGS) -MMD -MP -c $< -o $@
 
-$(LIB)/runtime.o: $(RUNTIME_OBJS)
-	@mkdir -p $(@D)
+$(BUILD)/runtime/whole.o: $(RUNTIME_OBJS)
 	$(CC) $(CFLAGS) $(RUNTIME_CFLAGS) -g2 -fno-var-tracking -flto-partition=one -r -flinker-output=nolto-rel -o $@ $^
+
+# With all else that a C compiler would add to a link, so that using Golet needs none.
+C_SUPPORT := crt1.o libbacktrace.a libgcc.a libgcc_eh.a libc_nonshared.a
+$(LIB)/runtime.o: $(BUILD)/runtime/whole.o
+	@mkdir -p $(@D)
+	ld -r --wrap=dl_iterate_phdr -o $@ $< $(foreach file,$(C_SUPPORT),$$($(CC) -print-file-name=$(file)))
 
 all: $(LIB)/runtime.o

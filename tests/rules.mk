@@ -4,8 +4,8 @@
 # A unit test has a main of its own, in place of the runtime's.
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 $(UNIT_TESTS:=.o): CFLAGS += -fno-pie
-$(UNIT_TESTS): %: %.o $(filter-out %/start.o,$(RUNTIME_OBJS)) compiler/driver/roots.ld
-	$(CC) $(CFLAGS) -flto=auto -no-pie -T $(filter %.ld,$^) -o $@ $(filter %.o,$^) -lbacktrace -lm
+$(UNIT_TESTS): %: $(LIB)/start.o %.o $(LIB)/end.o $(filter-out %/start.o,$(RUNTIME_OBJS))
+	$(CC) $(CFLAGS) -flto=auto -no-pie -o $@ $^ -lbacktrace -lm
 unit-tests: $(UNIT_TESTS)
 	@true
 

@@ -4,27 +4,14 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "compiler/driver/link.h"
+#include "compiler/driver/codegen.h"
+#include "compiler/driver/files.h"
 #include "compiler/explain/explain.h"
 #include "compiler/fail.h"
 #include "compiler/lower/module.h"
 #include "compiler/passes/passes.h"
 #include "compiler/target.h"
 #include "lang/syntax/syntax.h"
-
-typedef struct {
-    const char *bytes;
-    size_t size;
-} Output;
-
-static Output generate_code(LLVMModuleRef module, LLVMTargetMachineRef machine,
-                            LLVMCodeGenFileType type) {
-    char *error;
-    LLVMMemoryBufferRef buffer;
-    if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, type, &error, &buffer))
-        internal_error("%s", error);
-    return (Output){LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer)};
-}
 
 static Output dump_syntax(BuildOptions options) {
     char *text;
@@ -38,7 +25,7 @@ static Output dump_syntax(BuildOptions options) {
             dump_tokens(out, source);
             continue;
         }
-        FileSyntax file = parse_file(source);
+        FileSyntax file = parse_file(source, false);
         FOR_EACH(declaration, file.declarations)
             dump_stmt(out, declaration, 0);
     }
@@ -56,13 +43,15 @@ static LLVMModuleRef make_module(Package *main, LLVMTargetMachineRef machine,
     return module;
 }
 
-static Output compile(Package *main, BuildOptions options) {
-    LLVMTargetMachineRef machine =
-        target_machine(options.native && !options.checked, options.optimise);
+static LLVMTargetMachineRef machine_for(BuildOptions options) {
+    return target_machine(options.native && !options.checked, options.optimise);
+}
+
+static Output dump_code(Package *main, BuildOptions options) {
+    LLVMTargetMachineRef machine = machine_for(options);
     LLVMModuleRef module = make_module(main, machine, options);
-    if (options.emit != EMIT_IR && options.emit != EMIT_OPT_IR)
-        return generate_code(module, machine,
-                             options.emit == EMIT_ASM ? LLVMAssemblyFile : LLVMObjectFile);
+    if (options.emit == EMIT_ASM)
+        return generate_code(module, machine, LLVMAssemblyFile);
     const char *text = LLVMPrintModuleToString(module);
     return (Output){text, strlen(text)};
 }
@@ -79,8 +68,9 @@ static Package *load_main(const char *path) {
 }
 
 int compile_and_link_package(Package *main, BuildOptions options) {
-    Output object = compile(main, options);
-    return link_program(object.bytes, object.size, options.checked);
+    LLVMTargetMachineRef machine = machine_for(options);
+    LLVMModuleRef module = make_module(main, machine, options);
+    return link_program(generate_objects(module, machine, options.optimise), options.checked);
 }
 
 int compile_and_link(BuildOptions options) {
@@ -123,26 +113,26 @@ void refuse_to_overwrite(const char *output) {
         fail("the output %s would overwrite a source file", output);
 }
 
-void build(BuildOptions options) {
-    Output result;
-    if (options.emit == EMIT_TOKENS || options.emit == EMIT_AST) {
-        result = dump_syntax(options);
-    } else {
-        Package *package = load_program(options.path);
-        if (!is_program(package))
-            return; // as in Go, it has only been checked
-        result = compile(package, options);
-    }
-    if (options.emit != EMIT_EXECUTABLE && !options.output) {
-        fwrite(result.bytes, 1, result.size, stdout);
+static void deliver(Output text, const char *output) {
+    if (!output) {
+        fwrite(text.bytes, 1, text.size, stdout);
         return;
     }
+    refuse_to_overwrite(output);
+    store_file(output, text.bytes, text.size, 0666);
+}
+
+void build(BuildOptions options) {
+    if (options.emit == EMIT_TOKENS || options.emit == EMIT_AST)
+        return deliver(dump_syntax(options), options.output);
+    Package *package = load_program(options.path);
+    if (!is_program(package))
+        return; // as in Go, it has only been checked
+    if (options.emit != EMIT_EXECUTABLE)
+        return deliver(dump_code(package, options), options.output);
     const char *output = options.output ? options.output : default_output(options.path);
     refuse_to_overwrite(output);
-    if (options.emit == EMIT_EXECUTABLE)
-        store_program(link_program(result.bytes, result.size, false), output);
-    else
-        store_file(output, result.bytes, result.size, 0666);
+    store_program(compile_and_link_package(package, options), output);
 }
 
 void compile_library(const char *import_path, const char *output, bool checked) {

@@ -1,13 +1,15 @@
 // main.c: the golet command.
+#include <errno.h>
 #include <getopt.h>
 #include <malloc.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <ucontext.h>
 
 #include "compiler/driver/build.h"
+#include "compiler/driver/files.h"
 #include "compiler/driver/link.h"
 #include "compiler/fail.h"
 #include "lang/check.h"
@@ -114,10 +116,14 @@ static BuildOptions parse_options(int argc, char **argv, bool is_run) {
 static struct {
     int argc;
     char **argv;
-    int executable; // for `run`
 } command;
 
-static void *run_command(void *unused) {
+static _Noreturn void run(int argc, char **argv) {
+    int executable = compile_and_link(parse_options(argc, argv, true));
+    run_program(executable, argv + optind);
+}
+
+static _Noreturn void run_command(void) {
     int argc = command.argc - 1;
     char **argv = command.argv + 1;
     library_folder = installed_path("stdlib");
@@ -126,7 +132,7 @@ static void *run_command(void *unused) {
     else if (strcmp(argv[0], "explain") == 0)
         explain(parse_options(argc, argv, false));
     else if (strcmp(argv[0], "run") == 0)
-        command.executable = compile_and_link(parse_options(argc, argv, true));
+        run(argc, argv);
     else if (strcmp(argv[0], "check") == 0)
         check_command(argc, argv);
     else if (strcmp(argv[0], "trace") == 0)
@@ -137,7 +143,24 @@ static void *run_command(void *unused) {
         compile_library(argv[1], argv[2], argc > 3);
     else
         wrong_call("unknown command \"%s\"", argv[0]);
-    return unused;
+    if (fflush(stdout) != 0 || ferror(stdout))
+        fail("cannot write the output: %s", strerror(errno));
+    _Exit(0); // LLVM's destructors would only take time
+}
+
+// The compiler recurses over deeply nested programs, further than `ulimit -s` usually allows.
+static _Noreturn void call_on_large_stack(void (*function)(void)) {
+    enum { STACK_SIZE = 128 << 20 };
+    ucontext_t context;
+    getcontext(&context);
+    context.uc_stack.ss_size = STACK_SIZE;
+    context.uc_stack.ss_sp = mmap(NULL, STACK_SIZE, PROT_READ | PROT_WRITE,
+                                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+    if (context.uc_stack.ss_sp == MAP_FAILED)
+        out_of_memory();
+    makecontext(&context, function, 0);
+    setcontext(&context);
+    abort();
 }
 
 // A short build would spend a third of its time on page faults.
@@ -162,22 +185,7 @@ int main(int argc, char **argv) {
         return puts("golet " VERSION " (Go 1.26)") < 0;
 
     use_huge_pages();
-
-    // The compiler recurses over deeply nested programs, so it runs on a stack of its own.
-    enum { STACK_SIZE = 128 << 20 };
     command.argc = argc;
     command.argv = argv;
-    pthread_attr_t attributes;
-    pthread_t thread;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
-    int error = pthread_create(&thread, &attributes, run_command, NULL);
-    if (error)
-        fail("cannot start a thread: %s", strerror(error));
-    pthread_join(thread, NULL);
-    if (command.executable)
-        run_program(command.executable, argv + 1 + optind);
-    if (fflush(stdout) != 0)
-        fail("cannot write the output");
-    _Exit(0); // LLVM's destructors would only take time
+    call_on_large_stack(run_command);
 }

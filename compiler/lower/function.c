@@ -182,13 +182,13 @@ static void lower_foreign_body(Function *f, Values args) {
 
 // The optimiser's time grows much faster than a function does, so a huge one is left as it is.
 static void spare_the_optimiser(Value code) {
-    enum { MAX_CALLS = 10000 };
-    int calls = 0;
+    enum { MAX_CALLS_AND_VARIABLES = 10000 };
+    int count = 0;
     for (Block block = LLVMGetFirstBasicBlock(code); block; block = LLVMGetNextBasicBlock(block)) {
         for (Value v = LLVMGetFirstInstruction(block); v; v = LLVMGetNextInstruction(v))
-            calls += LLVMIsACallInst(v) != NULL;
+            count += LLVMIsACallInst(v) || LLVMIsAAllocaInst(v);
     }
-    if (calls > MAX_CALLS) {
+    if (count > MAX_CALLS_AND_VARIABLES) {
         ir_add_flag(code, "optnone");
         ir_add_flag(code, "noinline");
     }

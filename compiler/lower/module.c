@@ -78,8 +78,10 @@ Value code_of(Function *f) {
     bool is_exported =
         f->object && f->package->is_library && !f->object->origin && f->object->func->body;
     bool is_elsewhere = is_exported && f->package != lowering.library;
-    if (is_elsewhere && size_limit(f) > MAX_INLINED_SIZE && is_worth_inlining(f))
+    if (is_elsewhere && size_limit(f) > MAX_INLINED_SIZE && is_worth_inlining(f)) {
         is_exported = is_elsewhere = false; // a copy of our own is specialised even if not inlined
+        LLVMSetValueName(f->code, arena_printf("%s.copy", f->symbol));
+    }
     if (!is_elsewhere || is_worth_inlining(f)) {
         LLVMSetLinkage(f->code, is_elsewhere  ? LLVMAvailableExternallyLinkage
                                 : is_exported ? LLVMExternalLinkage
@@ -152,9 +154,7 @@ static Function *initialise(Package *package) {
 static void call_library_initialiser(const Package *package, Signature signature) {
     Value code = declare_function(arena_printf("%s.init", package->path), signature);
     LLVMSetLinkage(code, LLVMExternalWeakLinkage);
-    Block next = begin_if(LLVMBuildIsNotNull(B, code, ""));
-    call_code(code, NULL, (Types){0}, (Values){0});
-    end_if(next);
+    call_rt("initialise", ARGS(code));
 }
 
 LLVMModuleRef lower_program(Package *main, LLVMTargetMachineRef machine, bool optimise,

@@ -16,6 +16,7 @@ typedef struct {
 } PassOptions;
 
 // Runs every pass, in order, with LLVM's verifier before and after.
+void run_llvm(LLVMModuleRef module, LLVMTargetMachineRef machine, const char *passes);
 void run_passes(LLVMModuleRef module, LLVMTargetMachineRef machine, PassOptions options);
 
 // The helpers. The lowering calls the allocators, which stay opaque until the optimiser is done.

@@ -42,7 +42,7 @@ static const char WIDEN_LOOPS[] =
     "instcombine<no-verify-fixpoint>,loop-mssa(licm<allowspeculation>),instsimplify,"
     "div-rem-pairs,simplifycfg),globaldce,constmerge";
 
-static void run_llvm(LLVMModuleRef module, LLVMTargetMachineRef machine, const char *passes) {
+void run_llvm(LLVMModuleRef module, LLVMTargetMachineRef machine, const char *passes) {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     LLVMErrorRef error = LLVMRunPasses(module, passes, machine, options);
     if (error)

@@ -1,5 +1,5 @@
-// sections.c: gives each function and global a section of its own, so that the linker can drop
-// the unused ones, and gathers the globals that a collection must scan.
+// sections.c: gives each global and each library function a section of its own, so that the linker
+// can drop the unused ones. A collection scans .data and .bss, so plain tables go elsewhere.
 //
 // This comes last because the optimiser splits globals and invents new ones.
 #include <llvm-c/DebugInfo.h>
@@ -28,15 +28,15 @@ static bool has_pointer(LLVMTypeRef type) {
     }
 }
 
-static const char *section_kind(LLVMModuleRef module, Value global) {
+static const char *section_of(LLVMModuleRef module, Value global, int serial) {
     if (LLVMIsGlobalConstant(global))
-        return ".rodata";
+        return arena_printf(".rodata.%d", serial);
     LLVMTypeRef type = LLVMGlobalGetValueType(global);
-    bool is_root = LLVMABISizeOfType(LLVMGetModuleDataLayout(module), type) <= LARGEST_PIECE ||
-                   has_pointer(type);
-    if (LLVMIsNull(LLVMGetInitializer(global)))
-        return is_root ? ROOTS_BSS_SECTION : ".bss";
-    return is_root ? ROOTS_DATA_SECTION : ".data";
+    bool is_zero = LLVMIsNull(LLVMGetInitializer(global));
+    if (LLVMABISizeOfType(LLVMGetModuleDataLayout(module), type) <= LARGEST_PIECE ||
+        has_pointer(type))
+        return arena_printf("%s.%d", is_zero ? ".bss" : ".data", serial);
+    return is_zero ? ".sbss" : ".sdata"; // LLVM knows by this name that .sbss takes no room on disk
 }
 
 // The line tables give the program's files whole paths, and the library's relative ones.
@@ -51,13 +51,12 @@ void assign_sections(LLVMModuleRef module) {
     for (Value g = LLVMGetFirstGlobal(module); g; g = LLVMGetNextGlobal(g)) {
         const char *section = LLVMGetSection(g);
         if (!LLVMIsDeclaration(g) && !(section && *section))
-            LLVMSetSection(g, arena_printf("%s.%d", section_kind(module, g), serial++));
+            LLVMSetSection(g, section_of(module, g, serial++));
     }
     FOR_FUNCTIONS(function, module) {
         if (!LLVMIsDeclaration(function))
-            LLVMSetSection(function, arena_printf("%s.%d",
-                                                  is_programs_own(function) ? OWN_TEXT_SECTION
-                                                                            : LIBRARY_TEXT_SECTION,
-                                                  serial++));
+            LLVMSetSection(function, is_programs_own(function)
+                                         ? OWN_TEXT_SECTION
+                                         : arena_printf(".text.%d", serial++));
     }
 }

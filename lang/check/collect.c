@@ -113,6 +113,11 @@ static void attach_method(Package *package, Object *method) {
     Object *base = receivers.count ? receiver_base(package, receivers.at[0]->x) : NULL;
     if (!base || is_named(method, "_"))
         return;
+    enum { MAX_METHODS = 10000 }; // they are searched one by one
+    if (base->methods.count == MAX_METHODS) {
+        error_at(method->span, "type %s has more than %d methods", base->name, MAX_METHODS);
+        exit_if_errors();
+    }
     FOR_EACH(other, base->methods) {
         if (other->name == method->name)
             return error_at(method->span, "method %s.%s already declared at %s", base->name,

@@ -246,6 +246,8 @@ Func *checked_func(Object *function) {
     function = func->object;
     object_type(function);
     if (!func->is_checked && func->body) {
+        if (function->package->is_library)
+            func->body = parse_body(func->span);
         Checker c = checker_for(function);
         c.type_params = function->type_params;
         check_body(&c, func);

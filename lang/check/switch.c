@@ -30,6 +30,7 @@ static Object *check_tag(Checker *c, Stmt *s) {
 // Turns the case value into a condition.
 static Expr *compare_with_tag(Object *tag, const char *tag_text, Expr *value, Map *seen) {
     Expr *test = new_operation(value->span, value->span, OP_EQ, use_of(tag, value->span), value);
+    bool is_boolean = type_is(value->type, IS_BOOLEAN); // as in Go, such a case may be repeated
     bool fits = type_is(value->type, IS_UNTYPED) || is_assignable(value->type, tag->type) ||
                 is_assignable(tag->type, value->type);
     if (!fits)
@@ -40,7 +41,7 @@ static Expr *compare_with_tag(Object *tag, const char *tag_text, Expr *value, Ma
         apply_binary(test);
     if (test->mode == MODE_INVALID)
         return test;
-    if (!type_is(value->type, IS_BOOLEAN) && is_repeated_constant(seen, value))
+    if (!is_boolean && is_repeated_constant(seen, value))
         error_at(
             value->span, "duplicate case %s in expression switch",
             operand_string(value->kind == EXPR_CONVERT && !is_constant(value) ? value->x : value));

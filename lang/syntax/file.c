@@ -75,9 +75,13 @@ static void skip_to_declaration(Parser *parser, int failed, bool is_balanced) {
     parser->next = i;
 }
 
-FileSyntax parse_file(Source *source) {
+static Span whole(const Source *source) {
+    return (Span){source->base, source->base + (Pos)source->size};
+}
+
+FileSyntax parse_file(Source *source, bool skims) {
     int errors_before = error_count();
-    Parser parser = {.tokens = lex(source), .next = 3};
+    Parser parser = {.tokens = lex(whole(source), skims), .next = 3};
     FileSyntax file = {0};
     const Token *t = parser.tokens.at;
     if (error_count() > errors_before)
@@ -110,8 +114,16 @@ FileSyntax parse_file(Source *source) {
     return file;
 }
 
+Stmt *parse_body(Span declaration) {
+    Parser parser = {.tokens = lex(declaration, false)};
+    classify_brackets(parser.tokens);
+    if (grammar_parse(&parser) != 0)
+        exit_if_errors();
+    return parser.declaration->x->func->body;
+}
+
 void dump_tokens(FILE *out, Source *source) {
-    Tokens tokens = lex(source);
+    Tokens tokens = lex(whole(source), false);
     for (const Token *t = tokens.at; t->kind; t++)
         fprintf(out, "%s\t%s\n", place_string(t->span.start),
                 is_newline(t) ? "; (inserted)" : describe(t));

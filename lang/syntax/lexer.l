@@ -1,5 +1,5 @@
 /* lexer.l: cuts a file into tokens. Spec, "Lexical elements". */
-%option reentrant noyywrap nodefault nounput noinput never-interactive 8bit
+%option reentrant noyywrap nodefault nounput noinput never-interactive 8bit full
 %option extra-type="struct Lexer *"
 
 %{
@@ -9,9 +9,11 @@ typedef struct Lexer {
     Tokens tokens;
     Span span;             // of the text just matched
     Directive *directives; // seen since the last token
+    bool skims;
 } Lexer;
 
 static Token *add(Lexer *lexer, int kind);
+static void add_empty_body(Lexer *lexer);
 static void end_line(Lexer *lexer);
 static void add_directive(Lexer *lexer, const char *text);
 
@@ -32,15 +34,21 @@ hexfloat  0[xX](_?{hex}\.?|_?{hex}\.{hex}|\.{hex})[pP][+-]?{digits}
 malformed ([0-9]|0[bBoO])[0-9_]*(\.[0-9_]*)?([eEpP][+-]?[0-9_]*)?|\.[0-9][0-9_]*([eEpP][+-]?[0-9_]*)?|0[xX][0-9A-Fa-f_]*(\.[0-9A-Fa-f_]*)?([pP][+-]?[0-9_]*)?
 comment   "/*"([^*]|\*+[^*/])*
 
+/* On the first line of a function declaration, when skimming. */
+%s HEADING
+
 %%
 
 [ \t\r]+                 ;
-\n                       end_line(yyextra);
+\n                       end_line(yyextra); BEGIN(INITIAL);
 ^"//golet:".*            add_directive(yyextra, yytext + strlen("//golet:"));
 ^"//go:noinline"\r?$     add_directive(yyextra, "noinline");
 "//".*                   ;
 {comment}\*+"/"          if (memchr(yytext, '\n', yyleng)) end_line(yyextra);
 {comment}\**             ERROR("comment not terminated");
+
+^func                    ADD(T_FUNC); BEGIN(yyextra->skims ? HEADING : INITIAL);
+<HEADING>"{"(\n+[^}\n].*)+\n"}"$  add_empty_body(yyextra);
 
 break        ADD(T_BREAK);
 case         ADD(T_CASE);
@@ -121,6 +129,11 @@ static Token *add(Lexer *lexer, int kind) {
     return &LAST(lexer->tokens);
 }
 
+static void add_empty_body(Lexer *lexer) {
+    add(lexer, '{');
+    add(lexer, '}');
+}
+
 // Spec, "Semicolons". One that is inserted has an empty span.
 static void end_line(Lexer *lexer) {
     switch (lexer->tokens.count ? LAST(lexer->tokens).kind : 0) {
@@ -138,15 +151,15 @@ static void add_directive(Lexer *lexer, const char *text) {
                             intern(text + length + (text[length] != '\0')), lexer->directives);
 }
 
-Tokens lex(Source *source) {
-    Lexer lexer = {.span = {source->base, source->base}};
+Tokens lex(Span span, bool skims) {
+    const Source *source = place_of(span.start).source;
+    Lexer lexer = {.span = {span.start, span.start}, .skims = skims};
     yyscan_t scanner;
     yylex_init_extra(&lexer, &scanner);
-    yy_scan_bytes(source->text, (int)source->size, scanner);
+    yy_scan_bytes(source->text + (span.start - source->base), (int)(span.end - span.start), scanner);
     yylex(scanner);
     yylex_destroy(scanner);
     end_line(&lexer);
-    Pos end = source->base + (Pos)source->size;
-    add(&lexer, 0)->span = (Span){end, end};
+    add(&lexer, 0)->span = (Span){span.end, span.end};
     return lexer.tokens;
 }

@@ -61,7 +61,7 @@ static Character read_digits(const char **p, int count, int base, bool is_byte) 
             return (Character){.error = arena_printf("invalid character '%c' in %s escape",
                                                      isprint((unsigned char)**p) ? **p : '?',
                                                      base == 8 ? "octal" : "hexadecimal")};
-        c.code = c.code * base + (uint32_t)strtol((char[]){**p, '\0'}, NULL, base);
+        c.code = c.code * base + (**p <= '9' ? **p - '0' : tolower(**p) - 'a' + 10);
     }
     if (is_byte && c.code > 255)
         c.error = arena_printf("octal escape value %u > 255", c.code);

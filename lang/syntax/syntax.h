@@ -32,10 +32,14 @@ typedef struct {
     Stmts declarations;
 } FileSyntax;
 
-FileSyntax parse_file(Source *source);
+// A program uses little of the library that it imports, so a library's file is only skimmed: each
+// function gets an empty body, until parse_body is asked for the real one. Skimming relies on
+// gofmt's layout, in which a body ends at the first line that starts with }.
+FileSyntax parse_file(Source *source, bool skims);
+Stmt *parse_body(Span declaration);
 void dump_tokens(FILE *out, Source *source);
 
-Tokens lex(Source *source);
+Tokens lex(Span span, bool skims);
 bool classify_brackets(Tokens tokens); // false if as many do not close as open
 void report_unexpected(Parser *parser, const char *expected); // NULL between declarations
 const char *end_of_statement(const Parser *parser); // what to expect where a semicolon would fit

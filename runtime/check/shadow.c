@@ -6,7 +6,7 @@
 #include "runtime/check/check.h"
 #include "runtime/heap/span.h"
 
-extern char data_start[], golet_bss_end[]; // the linker's
+extern char etext[], end[]; // the linker's
 
 #define HEAP_SHADOW ((Word *)0x100000000000)
 
@@ -33,11 +33,11 @@ static Word *shadowof(uintptr_t address) {
         shadowed = heap.size;
         return HEAP_SHADOW + (address - HEAP_BASE) / WORD;
     }
-    if (address < (uintptr_t)data_start || address >= (uintptr_t)golet_bss_end)
+    if (address < (uintptr_t)etext || address >= (uintptr_t)end)
         return NULL;
     if (!globals)
-        globals = sysalloc((golet_bss_end - data_start + WORD) * SHADOW_PER_BYTE);
-    return globals + (address / WORD - (uintptr_t)data_start / WORD);
+        globals = sysalloc((end - etext + WORD) * SHADOW_PER_BYTE);
+    return globals + (address / WORD - (uintptr_t)etext / WORD);
 }
 
 void raceforget(uintptr_t address, size_t size) {

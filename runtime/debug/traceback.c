@@ -108,9 +108,9 @@ Position goposition(const G *gp) {
 }
 
 bool isownsite(uintptr_t return_address) {
-    extern char golet_text_start[], golet_own_text_end[];
-    return return_address > (uintptr_t)golet_text_start &&
-           return_address <= (uintptr_t)golet_own_text_end;
+    extern char __start_golet_own_text[], __stop_golet_own_text[]; // NOLINT: the linker's names
+    return return_address > (uintptr_t)__start_golet_own_text &&
+           return_address <= (uintptr_t)__stop_golet_own_text;
 }
 
 // The return address of the innermost call in the program's own code, or else of the innermost

@@ -5,7 +5,7 @@
 #include "runtime/check/check.h"
 #include "runtime/heap/span.h"
 
-extern uintptr_t golet_data_start[], golet_data_end[], golet_bss_start[], golet_bss_end[];
+extern char end[]; // of all globals, as the linker names it
 
 enum {
     PIECE = 16 << 10, // of a large object, scanned at a time, so that threads can share it
@@ -196,7 +196,7 @@ static void scanglobals(Marker *m) {
 static bool ismarked(const void *object) {
     uintptr_t address = (uintptr_t)object;
     if (address - HEAP_BASE >= heap.size)
-        return address && address < (uintptr_t)golet_bss_end;
+        return address && address < (uintptr_t)end;
     const Span *page = pageof(address);
     return page->marks[(address - page->start) * page->reciprocal >> 32] == heap.epoch;
 }

@@ -9,8 +9,6 @@
 
 #include "runtime/sched/sched.h"
 
-extern char golet_text_start[], golet_text_end[];
-
 typedef struct {
     Context context; // resuming this leads to resumeinterrupted
     Frame frame;     // for tracebacks
@@ -39,8 +37,9 @@ void oninterrupt(int signal, siginfo_t *info, void *context) {
     const P *pp = getm()->p;
     if (!pp || peek(&pp->expired_tick) != peek(&pp->schedtick))
         return;
-    if (frame.return_address <= (uintptr_t)golet_text_start ||
-        frame.return_address > (uintptr_t)golet_text_end) {
+    bool is_in_library = frame.return_address > (uintptr_t)golet_text_start &&
+                         frame.return_address <= (uintptr_t)golet_text_end;
+    if (!is_in_library && !isownsite(frame.return_address)) {
         requestsafepoint(getm());
         return;
     }

@@ -21,17 +21,19 @@ static struct {
     int64_t start; // 0 while the first state is being told
     uint32_t texts, positions;
     void *known_texts;
-    struct {
-        uintptr_t address;
-        uint32_t position;
-    } known[KNOWN_ADDRESSES];
-    size_t length;
-    char buffer[BUFFER_SIZE];
+    size_t length; // of what is in the buffer
 } out = {.fd = -1};
+
+// The same lock guards these. They stand apart, all zeros, to take no room in an executable.
+static char buffer[BUFFER_SIZE];
+static struct {
+    uintptr_t address;
+    uint32_t position;
+} known_addresses[KNOWN_ADDRESSES];
 
 static void flush(void) {
     for (size_t done = 0; done < out.length && out.fd >= 0;) {
-        ssize_t written = write(out.fd, out.buffer + done, out.length - done);
+        ssize_t written = write(out.fd, buffer + done, out.length - done);
         if (written < 0 && errno != EINTR) { // the file is left without its end, so it reads as cut
             dprintf(2, "golet: cannot write the trace: %s\n", strerror(errno));
             out.fd = -1;
@@ -44,7 +46,7 @@ static void flush(void) {
 static void append(const void *bytes, size_t size) {
     for (size_t done = 0, part; done < size; done += part) {
         part = MIN(size - done, BUFFER_SIZE - out.length);
-        memcpy(out.buffer + out.length, (const char *)bytes + done, part);
+        memcpy(buffer + out.length, (const char *)bytes + done, part);
         out.length += part;
         if (out.length == BUFFER_SIZE)
             flush();
@@ -100,7 +102,7 @@ uint32_t tracetext(const char *text, size_t length) {
 }
 
 static uint32_t positionat(uintptr_t address) {
-    __auto_type known = &out.known[address % KNOWN_ADDRESSES];
+    __auto_type known = &known_addresses[address % KNOWN_ADDRESSES];
     if (known->address != address) {
         Position at = ownposition(address);
         known->address = address;
@@ -175,7 +177,8 @@ void tracechan(const G *gp, const Chan *c, TraceChan what, const G *partner) {
 void tracebegin(int fd) {
     lock(&out.lock);
     tdestroy(out.known_texts, free);
-    memset(&out.start, 0, (char *)out.buffer - (char *)&out.start);
+    memset(&out.start, 0, (char *)(&out + 1) - (char *)&out.start);
+    memset(known_addresses, 0, sizeof known_addresses);
     out.fd = fd;
     append(&(TraceHeader){TRACE_MAGIC, TRACE_VERSION}, sizeof(TraceHeader));
     for (const SourceFile *file = golet_sources; file->path; file++)

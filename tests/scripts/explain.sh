@@ -15,9 +15,8 @@ explained_facts() {
 
 emitted_facts() {
     jq -r '.notes[] | select(.kind == "function").symbol' notes.json >symbols
-    nm program >addresses
     objdump -d --no-show-raw-insn program |
-        awk -f "$root/tests/scripts/testdata/facts.awk" symbols addresses - | sort
+        awk -f "$root/tests/scripts/testdata/facts.awk" symbols - | sort
 }
 
 # agrees FILE [-O0]

@@ -6,7 +6,7 @@ root=$(dirname "$0")/../..
 mkdir 'with spaces'
 tar -C 'with spaces' -xzf dist/*.tar.gz
 dpkg-deb --extract dist/*.deb unpacked
-dpkg-deb --field dist/*.deb Depends | grep -q 'gcc.*libllvm19'
+dpkg-deb --field dist/*.deb Depends | grep -q 'mold.*libgmp'
 
 cp "$root/examples/sieve.gl" SIEVE.GL
 for tree in 'with spaces/golet-0.1' unpacked/usr; do

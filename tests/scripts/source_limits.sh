@@ -3,6 +3,9 @@
 # shellcheck source=tests/scripts/common.bash
 source "$(dirname "$0")/common.bash"
 
+ulimit -v $((2 << 20))
+million=1000000
+
 repeat() { yes -- "$2" | head -n "$1" | tr -d '\n'; }
 
 # Prints the line 60 times, with THIS and NEXT as successive numbers.
@@ -21,6 +24,7 @@ refused() {
     program "$2" "${3:-}"
     exits 1 "$GOLET" build p.gl
     has err "$1"
+    has err '^p\.gl:'
     (($(wc -c <err) < 1000)) || fail "the error is long"
 }
 
@@ -29,9 +33,13 @@ accepted() {
     exits 0 "$GOLET" run p.gl
 }
 
-refused 'nested too deeply' '' "_ = $(repeat 100000 '(')1$(repeat 100000 ')')"
+refused 'nested too deeply' '' "_ = $(repeat $million '(')1$(repeat $million ')')"
+refused 'nested too deeply' '' "$(repeat $million '{')$(repeat $million '}')"
 refused 'nested too deeply' '' "$(repeat 100000 'if true {} else '){}"
-refused 'nested more than' '' "_ = 1$(repeat 100000 +1)"
+refused 'nested too deeply' "var _ $(repeat $million '*')int"
+refused 'nested more than' '' "_ = 1$(repeat $million +1)"
+refused 'excessively large constant' 'const _ = 1e999999999'
+refused 'more than 10000 methods' "type T int; $(seq -f 'func (T) M%g() {}' 20000)"
 refused 'type is too complex' "var _ $(repeat 5000 '*')int"
 refused 'invalid shift count' 'const _ = 1 << (1 << 40)'
 refused 'constant string is longer' "const s0 = \"ab\"; $(chain 'const sNEXT = sTHIS + sTHIS')"
@@ -49,3 +57,10 @@ accepted '' "println(len(\"\"$(repeat 15000 '+"twenty bytes of text"')))"
 has err '^300000$'
 accepted 'var s = "a"' "println(len(s$(repeat 2999 +s)))"
 has err '^3000$'
+
+: >empty.gl
+cp /bin/sh binary.gl
+for file in empty.gl binary.gl; do
+    exits 1 "$GOLET" build $file
+    has err "^$file:1:"
+done

@@ -30,7 +30,8 @@ for wrong in 'lea -8(%rbp),%rdi' 'mov %rsp,%rax' 'lea -8(%rsp),%r11; nop' 'xor %
     [[ $(objdump -d --no-show-raw-insn wrong.o | offenders) ]] || fail "the check lets $wrong pass"
 done
 
-check "${GOLET%/bin/golet}/lib/golet/stdlib.a" "the library"
+find "${GOLET%/bin/golet}/lib/golet/stdlib" -name plain.o -exec ar q library.a {} + 2>err
+check library.a "the library"
 
 for program in language/many_results_big_values language/float_exactness core/chan_element_sizes \
     core/panic_deep_stack bench/compute/nbody; do

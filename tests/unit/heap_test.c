@@ -15,7 +15,7 @@ typedef struct Node {
 static Layout node_layout IN_LAYOUTS = {sizeof(Node), 2, (const uint8_t[]){1 << 1}, 0};
 
 enum { ROOTS = 256 };
-static void *volatile roots[ROOTS] __attribute__((section(ROOTS_DATA_SECTION)));
+static void *volatile roots[ROOTS];
 
 static int64_t survivors(void) {
     static G caller;

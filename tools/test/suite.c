@@ -50,7 +50,7 @@ static Sources read_folder(const char *folder) {
 }
 
 static bool is_external(Source *source) {
-    FileSyntax file = parse_file(source);
+    FileSyntax file = parse_file(source, false);
     exit_if_errors();
     return has_suffix(file.package_name->name, "_test");
 }

@@ -3,7 +3,7 @@
 #include <json-c/json_object.h>
 #include <stdlib.h>
 
-#include "compiler/driver/link.h"
+#include "compiler/driver/files.h"
 #include "compiler/fail.h"
 
 void draft_open(Draft *draft) {

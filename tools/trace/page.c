@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "compiler/driver/link.h"
+#include "compiler/driver/files.h"
 #include "compiler/fail.h"
 #include "tools/trace/output.h"
 #include "tools/trace/sentences.h"

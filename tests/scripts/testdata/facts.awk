@@ -1,5 +1,5 @@
-# For explain.sh: reads a list of symbols, nm's output and objdump's, and prints what the machine
-# code of each symbol does.
+# For explain.sh: reads a list of symbols and objdump's output, and prints what the machine code of
+# each symbol does.
 
 function hex(text,    i, value) {
     sub(/^\$0x/, "", text)
@@ -17,12 +17,6 @@ function finish() {
 }
 
 FILENAME == "symbols" { wanted[$0] = 1; next }
-
-FILENAME == "addresses" {
-    if ($3 ~ /^(newproc|chansend|chanrecv|selectgo|closechan|makechan|gosched|timesleep|moredatastack)$/)
-        entries[hex($1)] = $3
-    next
-}
 
 /^[0-9a-f]+ </ {
     finish()
@@ -42,8 +36,8 @@ $2 == "call" && $4 == "<golet_preempt>" { print symbol "\tloop" }
 $2 == "call" && $4 == "<__morestack>" { print symbol "\tprologue" }
 
 # An entry point of the runtime is called through a stub, which takes its address in a register.
-$2 == "mov" && $3 ~ /^\$0x[0-9a-f]+,%r/ && hex($3) in entries {
-    entry = entries[hex($3)]
+$2 == "lea" && $NF ~ /^<(newproc|chansend|chanrecv|selectgo|closechan|makechan|gosched|timesleep|moredatastack)>$/ {
+    entry = substr($NF, 2, length($NF) - 2)
     if (entry == "moredatastack")
         wants_segment = 1
     else if (!seen[symbol, entry]++)
