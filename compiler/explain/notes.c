@@ -101,13 +101,17 @@ static void note_call(Value function, Value call) {
                            : (Place){source_named(scope), (int)LLVMDISubprogramGetLine(scope)};
     if (!place.source)
         return;
+    bool is_inlined = location && location != LLVMInstructionGetDebugLoc(call);
     if (strcmp(ir_name(callee), "golet_preempt") == 0) {
         facts_at(place)->has_poll = true;
         add_note(NOTE_SAFE_POINT, place, function, "loop",
-                 "safe point: a poll, each time round the loop");
+                 is_inlined ? "safe point: a poll, in a loop of the library that is inlined here"
+                            : "safe point: a poll, each time round the loop");
     } else if (strcmp(ir_name(callee), "golet_mcall") == 0) {
         const char *entry = ir_name(LLVMGetOperand(call, 0)), *what = describe_entry(entry);
         facts_at(place)->allocates |= !what && strncmp(entry, "new", 3) == 0;
+        if (what && is_inlined)
+            what = "the library's code, inlined here,";
         if (what)
             add_note(
                 NOTE_RUNTIME_CALL, place, function, entry,
@@ -235,6 +239,15 @@ static void note_source_function(LLVMModuleRef module, Function *f) {
     note_in_stmt(f->body, &(int){0});
 }
 
+static void note_unused_functions(const Package *package) {
+    FOR_EACH(object, package->objects) {
+        if (object->kind == OBJECT_FUNC && object->type_params.count == 0 &&
+            !function_of(object)->code)
+            add_note(NOTE_NO_SAFE_POINT, place_of(object->span.start), NULL, "prologue",
+                     arena_printf("%s is never called, so it is not compiled", object->name));
+    }
+}
+
 Notes take_notes(LLVMModuleRef module) {
     FOR_FUNCTIONS(function, module) {
         LLVMMetadataRef scope = LLVMIsDeclaration(function) ? NULL : LLVMGetSubprogram(function);
@@ -254,6 +267,10 @@ Notes take_notes(LLVMModuleRef module) {
     FOR_EACH(f, lowering.functions) {
         if (!f->package->is_library && f->copy_level == 0)
             note_source_function(module, f);
+    }
+    FOR_EACH(package, all_packages) {
+        if (!package->is_library)
+            note_unused_functions(package);
     }
     return notes;
 }

@@ -26,6 +26,7 @@ typedef struct {
     int quiet;            // it is within package sync, whose workings are not the program's
     const void *waits_on; // that package's object
     int64_t priority;
+    int64_t last_ran; // counted in jumps of the clock
     bool is_stuck;
 } Tracked;
 
@@ -83,6 +84,9 @@ typedef struct {
     int count;
 } Holders;
 Holders *holdersof(const void *lock);
+Holders holdersfor(const Tracked *t);     // of the lock that it waits for, if any
+const Tracked *blocker(const Tracked *t); // the first of those
+void presumestuck(int64_t jumps);
 
 void notestep(const G *gp, const char *what, const void *object, uint32_t other);
 

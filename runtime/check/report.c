@@ -122,12 +122,6 @@ void reportrace(Access now, Access before, const char *name) {
     finish();
 }
 
-static Holders holdersfor(const Tracked *t) {
-    bool wants_lock = t->g && peek(&t->g->status) == Gwaiting && t->g->waitreason >= WAIT_MUTEX &&
-                      t->g->waitreason <= WAIT_WRITE_LOCK;
-    return wants_lock ? *holdersof(t->waits_on) : (Holders){0};
-}
-
 static void saywait(const Tracked *t) {
     const G *gp = t->g;
     bool waits = peek(&gp->status) == Gwaiting;
@@ -149,11 +143,6 @@ static void saywait(const Tracked *t) {
         sayplace(holders.at[i].site);
     }
     saybirth(t);
-}
-
-static const Tracked *blocker(const Tracked *t) {
-    Holders holders = holdersfor(t);
-    return holders.count > 0 ? checker.goroutines[holders.at[0].goroutine] : NULL;
 }
 
 // Returns whether some goroutines wait for each other's locks.

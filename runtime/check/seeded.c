@@ -7,7 +7,6 @@
 //     goroutine to be held back for long.
 //
 // The clock is virtual. It creeps on with each step, and jumps to the next timer when all wait.
-#include "runtime/chan/chan.h"
 #include "runtime/check/check.h"
 #include "runtime/heap/span.h"
 #include "runtime/netpoll/netpoll.h"
@@ -59,41 +58,7 @@ void startseeded(uint64_t seed) {
     run.next_survey = 16;
 }
 
-// ---- Who can never run again
-
-static bool mayprogress(const G *gp, bool (*is_marked)(const void *)) {
-    if (peek(&gp->status) != Gwaiting || gp->waitreason == WAIT_SLEEP || gp->waitreason == WAIT_IO)
-        return true;
-    if (gp->waitreason == WAIT_COROUTINE)
-        return is_marked(gp->wait.sync.address);
-    if (gp->waitreason >= WAIT_MUTEX)
-        return is_marked(tracked(gp)->waits_on);
-    int count;
-    const SelectCase *cases = waitingcases(gp, &count);
-    for (int i = 0; i < count; i++) {
-        if (is_marked(cases[i].chan)) // a timer that is set marks its channel
-            return true;
-    }
-    return false;
-}
-
-// The collector calls this once it has marked from the globals and the timers. A goroutine is
-// stuck if none that can run is able to reach what it waits on.
-void findstuck(bool (*is_marked)(const void *), void (*mark)(G *, void *), void *marker) {
-    for (uint32_t id = 1; id < checker.count; id++)
-        checker.goroutines[id]->is_stuck = checker.goroutines[id]->g;
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (uint32_t id = 1; id < checker.count; id++) {
-            Tracked *t = checker.goroutines[id];
-            if (t->is_stuck && mayprogress(t->g, is_marked)) {
-                t->is_stuck = false;
-                mark(t->g, marker);
-                changed = true;
-            }
-        }
-    }
-}
+// ---- How a run ends
 
 static void survey(void) {
     settings.surveying = true;
@@ -111,8 +76,9 @@ static _Noreturn void comestoend(void) {
 
 static _Noreturn void outofsteps(void) {
     survey();
-    if (checker.main_has_returned)
-        reportstuck(FOUND_LEAK);
+    presumestuck(run.jumps);
+    if (checker.main_has_returned || checker.goroutines[1]->is_stuck)
+        reportstuck(checker.main_has_returned ? FOUND_LEAK : FOUND_DEADLOCK);
     reportlimit("steps", "--max-steps");
 }
 
@@ -240,6 +206,7 @@ G *pickseeded(void) {
     G *gp = globrunqtake(run.chosen ? run.chosen - 1 : bestqueued());
     run.chosen = 0;
     run.spins = 0;
+    tracked(gp)->last_ran = run.jumps;
     checker.result->switches += gp != getg();
     return gp;
 }

@@ -11,7 +11,11 @@ static struct {
 } counts;
 
 void countevent(const Event *e) {
-    counts.switches += e->kind == EV_STATUS && e->reason == ST_RUNNING;
+    static _Thread_local bool is_in_syscall; // to come back from one is no switch
+    if (e->kind == EV_STATUS) {
+        counts.switches += e->reason == ST_RUNNING && !is_in_syscall;
+        is_in_syscall = e->reason == ST_SYSCALL;
+    }
     counts.steals += e->kind == EV_STEAL;
     counts.preemptions += e->kind == EV_QUEUE && e->reason == TO_GLOBAL_PREEMPTED;
     counts.overflows += e->kind == EV_QUEUE && e->reason == TO_GLOBAL_OVERFLOW;

@@ -66,3 +66,7 @@ for n in 1 2; do
 done
 cmp trace1 trace2
 tail -n 3 trace1 | grep -q 'waits: sync.Mutex.Lock'
+
+# A wait on a global is judged when the run reaches its cap, if enough ticks have passed by then.
+kind_within() { "$GOLET" check --json --runs 1 --max-steps="$1" "$tests/scripts/testdata/global_channel_beside_ticker.gl" | jq -r '.findings[].kind'; }
+[[ $(kind_within 2000000) == deadlock && $(kind_within 10000) == limit ]]

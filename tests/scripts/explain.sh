@@ -41,6 +41,7 @@ noted() {
 
 agrees "$program"
 noted leaf no-safepoint 'calls nothing'
+noted unused no-safepoint 'is never called'
 noted inlined no-safepoint 'is inlined'
 noted recursive safepoint 'the prologue checks'
 noted polled safepoint 'a poll'
