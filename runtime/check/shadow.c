@@ -6,8 +6,6 @@
 #include "runtime/check/check.h"
 #include "runtime/heap/span.h"
 
-extern char etext[], end[]; // the linker's
-
 #define HEAP_SHADOW ((Word *)0x100000000000)
 
 typedef struct {
@@ -33,11 +31,11 @@ static Word *shadowof(uintptr_t address) {
         shadowed = heap.size;
         return HEAP_SHADOW + (address - HEAP_BASE) / WORD;
     }
-    if (address < (uintptr_t)etext || address >= (uintptr_t)end)
+    if (address < (uintptr_t)globals_start || address >= (uintptr_t)globals_end)
         return NULL;
     if (!globals)
-        globals = sysalloc((end - etext + WORD) * SHADOW_PER_BYTE);
-    return globals + (address / WORD - (uintptr_t)etext / WORD);
+        globals = sysalloc((globals_end - globals_start + WORD) * SHADOW_PER_BYTE);
+    return globals + (address / WORD - (uintptr_t)globals_start / WORD);
 }
 
 void raceforget(uintptr_t address, size_t size) {

@@ -5,8 +5,6 @@
 #include "runtime/check/check.h"
 #include "runtime/heap/span.h"
 
-extern char end[]; // of all globals, as the linker names it
-
 enum {
     PIECE = 16 << 10, // of a large object, scanned at a time, so that threads can share it
     PREFETCHED = 8,   // objects on their way into the cache
@@ -196,7 +194,7 @@ static void scanglobals(Marker *m) {
 static bool ismarked(const void *object) {
     uintptr_t address = (uintptr_t)object;
     if (address - HEAP_BASE >= heap.size)
-        return address && address < (uintptr_t)end;
+        return address && address < (uintptr_t)globals_end;
     const Span *page = pageof(address);
     return page->marks[(address - page->start) * page->reciprocal >> 32] == heap.epoch;
 }

@@ -86,4 +86,7 @@ void initsignals(void);
 void catchinterrupts(void); // so that a trace gets its end
 void initsignalstack(void); // for the calling thread
 
+// All writable globals lie between these, which the linker defines.
+extern char globals_start[] __asm__("_etext"), globals_end[] __asm__("_end");
+
 #endif
