@@ -188,6 +188,7 @@ bool maystealfrom(const P *pp);
 G *stealwork(void);
 void beginstolenwork(void);
 void pacethief(void); // its P has run out of goroutines
+void becomespinning(void);
 void stopspinning(void);
 bool anyrunnable(void);
 

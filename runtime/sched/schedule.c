@@ -68,12 +68,15 @@ void orphan(G *gp) {
     globrunqput(&gp, 1, settings.seeded ? TO_GLOBAL_SEEDED : TO_GLOBAL_NO_P);
 }
 
+// The global queue first: a batch that is taken from it turns up in a ring.
 bool anyrunnable(void) {
+    if (globrunqlength() > 0)
+        return true;
     for (int i = 0; i < sched.gomaxprocs; i++) {
         if (maystealfrom(sched.allp[i]) && runqlength(&sched.allp[i]->runq) > 0)
             return true;
     }
-    return globrunqlength() > 0;
+    return false;
 }
 
 // With sched.lock. No P is running, so nothing that this looks at can change.
@@ -95,6 +98,7 @@ static bool takeidlep(void) {
 static NOINLINE void idle(void) {
     lock(&sched.lock);
     pidleput(releasep());
+    stopspinning(); // with the lock, or handoffp might count on us for a check that we have made
     bool is_deadlocked = isdeadlocked();
     unlock(&sched.lock);
     if (is_deadlocked)
@@ -103,10 +107,10 @@ static NOINLINE void idle(void) {
 
     // A waker queues its goroutine, and then wakes nobody if it sees a spinning M. So we must
     // stop spinning first, and look at the queues after: one of us is sure to see the other.
-    stopspinning();
+    // Several wakers may have counted on us, so we go on as a spinning M, which wakes the next.
     atomic_thread_fence(memory_order_seq_cst);
     if (anyrunnable() && peek(&sched.nmspinning) == 0 && takeidlep())
-        return;
+        return becomespinning();
     if (netpollblock() && takeidlep())
         return;
     stopm();
@@ -151,7 +155,7 @@ static NOINLINE G *findrunnable(bool *inherits_slice) {
             stopspinning();
             if (was_spinning)
                 beginstolenwork();
-            if (was_spinning || runqlength(&pp->runq) > 0)
+            if (was_spinning || runqlength(&pp->runq) > 0 || globrunqlength() > 0)
                 wakep(); // there may be more work, and wakers have been counting on us
             return gp;
         }

@@ -76,14 +76,17 @@ typedef struct {
     G *runnext;
 } Glance;
 
+void becomespinning(void) {
+    getm()->spinning = true;
+    sched.nmspinning++;
+    TRACE(EV_THREAD, M_SPINS, .b = getm()->id);
+}
+
 static bool startspinning(void) {
     M *mp = getm();
     int busy = sched.gomaxprocs - peek(&sched.npidle), spinning = peek(&sched.nmspinning);
-    if (!mp->spinning && (spinning == 0 || (2 * spinning < busy && busy <= sched.ncpu))) {
-        mp->spinning = true;
-        sched.nmspinning++;
-        TRACE(EV_THREAD, M_SPINS, .b = mp->id);
-    }
+    if (!mp->spinning && (spinning == 0 || (2 * spinning < busy && busy <= sched.ncpu)))
+        becomespinning();
     return mp->spinning;
 }
 
