@@ -58,6 +58,7 @@ typedef struct {
 } Lock;
 
 void lockslow(Lock *l);
+bool lockwithin(Lock *l, int64_t duration); // for a dying thread, which may hold it already
 
 static inline void lock(Lock *l) {
     if (unlikely(atomic_exchange_explicit(&l->held, true, memory_order_acquire)))

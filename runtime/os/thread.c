@@ -66,6 +66,16 @@ COLD void lockslow(Lock *l) {
         backoff(&rounds);
 }
 
+bool lockwithin(Lock *l, int64_t duration) {
+    enum { STEP = 100 }; // microseconds; steps are counted because the clock may be a virtual one
+    for (; atomic_exchange(&l->held, true); duration -= STEP * MICROSECOND) {
+        if (duration <= 0)
+            return false;
+        usleep(STEP);
+    }
+    return true;
+}
+
 enum { NOTE_CLEAR, NOTE_SLEEPING, NOTE_WOKEN };
 
 void notesleep(Note *note, int64_t duration) {

@@ -2,12 +2,15 @@
 //
 // The world is stopped when each P, but the stopper's own, is idle or in Pgcstop. Unlike Go's, an
 // M that stops keeps its P and its goroutine, and carries on with them afterwards.
+#include <unistd.h>
+
 #include "runtime/check/check.h"
 #include "runtime/netpoll/netpoll.h"
 #include "runtime/sched/sched.h"
 
 _Atomic uint32_t worldphase;
 static P *last_to_stop; // guarded by sched.lock
+static _Atomic bool is_frozen;
 
 static void announcephase(void) {
     worldphase++;
@@ -31,17 +34,32 @@ static bool allstopped(void) {
     return all;
 }
 
-// With sched.lock, which it releases.
-static bool waitforstop(int64_t deadline) {
+// Takes sched.lock, for an M that stops or starts the world. If the program is dying, this M stops
+// for good instead: it and the dying one would otherwise each wait for the other.
+static void lockworld(void) {
+    lock(&sched.lock);
+    if (likely(!is_frozen))
+        return;
+    if (getm()->p)
+        getm()->p->status = Pgcstop;
+    unlock(&sched.lock);
+    for (;;)
+        pause();
+}
+
+bool stoptheworld(void) {
+    lockworld();
+    if (sched.gcwaiting) {
+        unlock(&sched.lock);
+        return false;
+    }
     sched.gcwaiting = true;
     last_to_stop = NULL;
     TRACE(EV_WORLD, WORLD_STOPPING);
-    for (int rounds = 0; !allstopped(); lock(&sched.lock)) {
+    for (int rounds = 0; !allstopped(); lockworld()) {
         unlock(&sched.lock);
         if (rounds == 0)
             announcephase(); // ends a spinning M's nap
-        if (deadline != FOREVER && nanotime() > deadline)
-            return false;
         backoff(&rounds);
     }
     const G *last = last_to_stop && last_to_stop->m ? last_to_stop->m->curg : NULL;
@@ -50,22 +68,24 @@ static bool waitforstop(int64_t deadline) {
     return true;
 }
 
-bool stoptheworld(void) {
-    lock(&sched.lock);
-    if (!sched.gcwaiting)
-        return waitforstop(FOREVER);
-    unlock(&sched.lock);
-    return false;
-}
-
+// A thread may die with any lock held, so no wait here is endless.
 bool freezetheworld(void) {
-    lock(&sched.lock);
-    return waitforstop(nanotime() + SECOND);
+    int64_t deadline = nanotime() + SECOND;
+    is_frozen = true;
+    for (int rounds = 0; nanotime() < deadline && lockwithin(&sched.lock, SECOND);
+         backoff(&rounds)) {
+        sched.gcwaiting = true;
+        bool is_stopped = allstopped();
+        unlock(&sched.lock);
+        if (is_stopped)
+            return true;
+    }
+    return false;
 }
 
 void starttheworld(void) {
     bool any_stopped = false;
-    lock(&sched.lock);
+    lockworld();
     sched.gcwaiting = false;
     TRACE(EV_WORLD, WORLD_STARTED);
     for (int i = 0; i < MAX_PROCS && sched.allp[i]; i++) {
