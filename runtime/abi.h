@@ -142,7 +142,7 @@ typedef struct {
 G *newobject(Layout *layout);                 // a zeroed object of any size
 G *newarray(Layout *elem, uint64_t count);    // a zeroed array; count * size is 1 to 2^48
 G *newbytes(uint64_t size, bool zeroed);      // 1 to 2^48 bytes without pointers
-G *newproc(Closure *fn);                      // nothing
+G *newproc(Closure *fn);                      // nothing; a nil fn is fatal
 G *makechan(Layout *elem, int64_t capacity);  // a Chan; elem is NULL if its size is 0
 G *chansend(Chan *c, void *elem, bool block); // a ChanStatus; c may be nil
 G *chanrecv(Chan *c, void *elem, bool block); // a ChanStatus; c may be nil

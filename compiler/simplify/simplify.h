@@ -62,7 +62,7 @@ Variable *bind(Context *inner, Expr *value); // a capture that starts as a copy 
 Expr *simplify_literal(Context *c, Expr *e, Exprs bound_args);
 Expr *method_value(Context *c, Expr *receiver, Selection *method, Span span);
 Expr *method_expression(Context *c, Type *t, Selection *method, Type *type, Span span);
-Expr *postponed_call(Context *c, Expr *call, const char *kind);
+Expr *postponed_call(Context *c, Expr *call, bool is_go);
 Stmt *simplify_range_func(Context *c, Stmt *s);
 Stmt *leave_loop_body(Context *c, Stmt *jump); // NULL if the jump stays within
 

@@ -37,8 +37,7 @@ static Stmt *simplify_jump(Context *c, Stmt *s) {
 }
 
 static Stmt *simplify_go_or_defer(Context *c, Stmt *s) {
-    Stmt *copy = new_stmt(s->kind, s->span,
-                          postponed_call(c, s->x, s->kind == STMT_GO ? "gowrap" : "deferwrap"));
+    Stmt *copy = new_stmt(s->kind, s->span, postponed_call(c, s->x, s->kind == STMT_GO));
     if (s->kind == STMT_DEFER) {
         copy->x->function->is_deferred = true;
         copy->rhs = exprs_of(address_of(local(c, c->frame->defer_frame, s->span)));

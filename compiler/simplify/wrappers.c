@@ -79,18 +79,32 @@ Function *interface_wrapper(Type *t, Selection *method) {
     return c.function;
 }
 
-static Expr *bind_operand(Context *inner, Expr *e) {
-    bool is_fixed =
-        e->value || e->kind == EXPR_NIL || (e->kind == EXPR_NAME && e->object->kind == OBJECT_FUNC);
-    return is_fixed ? e : local(inner, bind(inner, e), e->span);
+static bool is_fixed(const Expr *e) {
+    return e->value || e->kind == EXPR_NIL ||
+           (e->kind == EXPR_NAME && e->object->kind == OBJECT_FUNC);
 }
 
-// The operand of go or defer, as a literal that has evaluated the function and its arguments.
-Expr *postponed_call(Context *c, Expr *call, const char *kind) {
+static Expr *bind_operand(Context *inner, Expr *e) {
+    return is_fixed(e) ? e : local(inner, bind(inner, e), e->span);
+}
+
+static bool calls_plain_func_value(const Expr *call) {
+    if (call->kind != EXPR_CALL || call->x->kind == EXPR_METHOD || is_fixed(call->x))
+        return false;
+    const Type *t = underlying(call->x->type);
+    return t->params.count == 0 && t->results.count == 0;
+}
+
+// The operand of go or defer, as a literal that has evaluated the function and its arguments. A
+// func() value needs none to be started, and so the runtime can see whether it is nil, as Go's
+// does.
+Expr *postponed_call(Context *c, Expr *call, bool is_go) {
     if (call->kind == EXPR_CALL && call->x->kind == EXPR_FUNC && call->x->type->results.count == 0)
         return simplify_literal(c, call->x, simplify_exprs(c, call->list));
     call = simplify_expr(c, call);
-    Context inner = open_wrapper(c, call->span, kind);
+    if (is_go && calls_plain_func_value(call))
+        return call->x;
+    Context inner = open_wrapper(c, call->span, is_go ? "gowrap" : "deferwrap");
     if (call->kind == EXPR_CALL && call->x->kind == EXPR_METHOD)
         call->x->x = bind_operand(&inner, checked_for_nil(call->x->x));
     else if (call->kind == EXPR_CALL)

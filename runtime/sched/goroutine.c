@@ -143,6 +143,8 @@ void startg(G *gp) {
 }
 
 G *newproc(Closure *fn) {
+    if (unlikely(!fn))
+        fatal("go of nil func value");
     countoperations(1);
     startg(newg(fn));
     return getg();
