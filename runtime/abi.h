@@ -88,6 +88,10 @@ typedef struct {
     uint64_t pointer_words;  // the length of the mask in bits; 0 if the type holds no pointer
     const uint8_t *pointers; // bit i%8 of byte i/8 is set if word i is a pointer
     uint64_t cursor_offset;  // bytes into golet_cursors; starts at 0 and is the runtime's to set
+
+    // "file:line", or NULL. Each place in a program that allocates a lock has a layout to itself.
+    // So the objects' span knows where they were made, and allocating them costs nothing more.
+    const char *made_at;
 } Layout;
 
 // A run of zeroed, free slots. For a layout of up to ALLOC_INLINE_MAX bytes, generated code does,

@@ -9,6 +9,7 @@
 
 static LLVMDIBuilderRef debug;
 static LLVMMetadataRef scope, scope_file;
+static Place current;
 
 static LLVMMetadataRef file_named(const char *path) {
     return LLVMDIBuilderCreateFile(debug, path, strlen(path), "", 0);
@@ -60,12 +61,16 @@ void begin_debug_function(Value code, const char *name, Pos pos) {
 }
 
 void set_position(Pos pos) {
-    Place place = place_of(pos);
+    Place place = current = place_of(pos);
     LLVMMetadataRef file = file_of(place.source); // a package's initialiser spans its files
     LLVMMetadataRef in =
         file == scope_file ? scope : LLVMDIBuilderCreateLexicalBlockFile(debug, scope, file, 0);
     LLVMSetCurrentDebugLocation2(
         B, LLVMDIBuilderCreateDebugLocation(LLVMGetGlobalContext(), place.line, 0, in, NULL));
+}
+
+const char *position_text(void) {
+    return arena_printf("%s:%d", debug_path(current.source), current.line);
 }
 
 void describe_variable(const Variable *v, bool is_indirect) {

@@ -35,7 +35,7 @@ static void mark_pointers(Type *t, int64_t offset, uint8_t *mask, int64_t *words
     }
 }
 
-Value layout_of(Type *t) {
+static Value layout_made_at(Type *t, const char *position) {
     int64_t size = size_of(t), words = 0;
     if (size == 0)
         return ir_null();
@@ -47,15 +47,48 @@ Value layout_of(Type *t) {
     text_printf(&name, "layout:%ld:%s", size, words > 64 ? styled_type(t, FOR_LINKER) : "");
     for (int i = 0; words <= 64 && i * 8L < words; i++)
         text_printf(&name, "%02x", mask[i]);
-    Value layout = LLVMGetNamedGlobal(lowering.module, name.at);
+    Value layout = position ? NULL : LLVMGetNamedGlobal(lowering.module, name.at);
     if (layout)
         return layout;
     Value bits = string_bytes(const_string((char *)mask, (words + 7) / 8));
-    Value contents = LLVMConstStruct(ARGS(ir_int(size), ir_int(words), bits, ir_int(0)), false);
-    layout = add_merged(name.at, LLVMTypeOf(contents), false);
+    Value made_at =
+        position ? string_bytes(const_string(position, strlen(position) + 1)) : ir_null();
+    Value contents =
+        LLVMConstStruct(ARGS(ir_int(size), ir_int(words), bits, ir_int(0), made_at), false);
+    layout = position ? add_global("lock.layout", LLVMTypeOf(contents), LLVMPrivateLinkage, false)
+                      : add_merged(name.at, LLVMTypeOf(contents), false);
     LLVMSetInitializer(layout, contents);
     LLVMSetSection(layout, "golet_layouts");
+    LLVMSetAlignment(layout, _Alignof(Layout)); // the section is an array, with no gaps
     return layout;
+}
+
+Value layout_of(Type *t) {
+    return layout_made_at(t, NULL);
+}
+
+// Any type of package sync counts as a lock, since a goroutine can wait on it.
+static bool holds_lock(Type *t) {
+    static Map without_lock;
+    const Package *package = t->kind == TYPE_NAMED ? t->object->package : NULL;
+    Type *u = underlying(t);
+    if (u->kind == TYPE_ARRAY)
+        return holds_lock(u->elem);
+    if (u->kind != TYPE_STRUCT || map_get(&without_lock, t))
+        return false;
+    if (package && package->is_library && strcmp(package->path, "sync") == 0)
+        return true;
+    FOR_EACH(field, u->fields) {
+        if (holds_lock(field.type))
+            return true;
+    }
+    map_put(&without_lock, t, t);
+    return false;
+}
+
+Value lock_layout(Type *t) {
+    bool is_own = !lowering.function->package->is_library;
+    return is_own && size_of(t) > 0 && holds_lock(t) ? layout_made_at(t, position_text()) : NULL;
 }
 
 // ---- Methods

@@ -122,6 +122,7 @@ Value compare(LLVMIntPredicate predicate, Value x, Value y);
 void begin_debug_info(void);
 void begin_debug_function(Value code, const char *name, Pos pos);
 void set_position(Pos pos);
+const char *position_text(void);                             // the same, as "file:line"
 void describe_variable(const Variable *v, bool is_indirect); // opens a scope for it
 LLVMMetadataRef debug_scope(void);
 void leave_debug_scopes(LLVMMetadataRef outer);
@@ -218,6 +219,7 @@ Value static_data(Value contents, bool is_constant);
 Value descriptor_of(Type *t);
 void fill_descriptor(Type *t);
 Value itab_of(Type *t, Type *interface); // the descriptor, if the interface has no methods
+Value lock_layout(Type *t);              // for this position alone; NULL unless t holds a lock
 Value layout_of(Type *t);                // nil for a type of size 0
 bool is_blank_member(Type *t, int64_t i);
 bool is_plain(Type *t);

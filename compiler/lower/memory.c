@@ -209,7 +209,8 @@ Value allocate_bytes(Value size, Value zeroed) {
 }
 
 Value array_layout(Type *elem) {
-    return has_pointers(elem) ? layout_of(elem) : ir_null();
+    Value for_lock = lock_layout(elem);
+    return for_lock ? for_lock : has_pointers(elem) ? layout_of(elem) : ir_null();
 }
 
 Slot allocate(Type *t, bool on_heap) {
@@ -219,16 +220,16 @@ Slot allocate(Type *t, bool on_heap) {
         store_zero(slot);
         return slot;
     }
-    if (!has_pointers(t))
-        return slot_at(t, allocate_bytes(ir_int(size), ir_bool(true)));
     Type *elem = t;
     while (size > ALLOC_INLINE_MAX && kind_of(elem) == TYPE_ARRAY)
         elem = underlying(elem)->elem; // its layout is much shorter
+    Value layout = array_layout(elem);
+    if (LLVMIsNull(layout))
+        return slot_at(t, allocate_bytes(ir_int(size), ir_bool(true)));
     if (elem != t)
-        return slot_at(
-            t, call_rt("newarray", ARGS(layout_of(elem), ir_int(size / size_of(elem))))->part[0]);
+        return slot_at(t, call_rt("newarray", ARGS(layout, ir_int(size / size_of(elem))))->part[0]);
     Value rounded = ir_int((size + WORD_SIZE - 1) / WORD_SIZE * WORD_SIZE);
-    return slot_at(t, ir_call(B, PTR, allocator(HELPER_ALLOC, PTR), ARGS(layout_of(t), rounded)));
+    return slot_at(t, ir_call(B, PTR, allocator(HELPER_ALLOC, PTR), ARGS(layout, rounded)));
 }
 
 // A G never moves, so this is a constant to the optimiser, on whichever thread it is loaded.

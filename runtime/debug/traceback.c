@@ -232,8 +232,13 @@ void printframes(int fd, const G *gp, const Frame *frame) {
     }
 }
 
-// A lock is made by no call, so it is known by its variable if that is global, or else its address.
+// A lock is known by its variable if that is global, and by where it was made if it is on the heap.
 void printlock(int fd, const void *address) {
-    const char *name = symbolat((uintptr_t)address).name;
-    dprintf(fd, "\twaits on %p%s%s\n", address, name ? ", in the variable " : "", name ? name : "");
+    const char *name = symbolat((uintptr_t)address).name, *site = allocationsite(address);
+    if (name)
+        dprintf(fd, "\twaits on %p, in the variable %s\n", address, name);
+    else if (site)
+        dprintf(fd, "\twaits on %p, made at %s\n", address, site);
+    else
+        dprintf(fd, "\twaits on %p\n", address);
 }

@@ -76,6 +76,11 @@ static const Layout *withpointers(const Layout *layout) {
     return layout && layout->pointer_words ? layout : NULL;
 }
 
+// NULL if its objects can lie among all the others without pointers.
+static const Layout *distinct(const Layout *layout) {
+    return layout && (layout->pointer_words || layout->made_at) ? layout : NULL;
+}
+
 static Class *classfor(const Layout *layout, size_t size) {
     return &classes[layout ? layout - __start_golet_layouts + 1 : 0][sizeindex(size)];
 }
@@ -85,8 +90,8 @@ static void setupclass(Class *class, const Layout *layout, size_t size) {
     if (!class->index) {
         class->layout = layout;
         class->slot_size = slotsize(sizeindex(size));
-        for (size_t word = 0;
-             layout && class->slot_size <= 64UL * WORD && word < class->slot_size / WORD; word++) {
+        bool has_mask = withpointers(layout) && class->slot_size <= 64UL * WORD;
+        for (size_t word = 0; has_mask && word < class->slot_size / WORD; word++) {
             size_t bit = word % (layout->size / WORD);
             if (bit < layout->pointer_words && layout->pointers[bit / 8] >> bit % 8 & 1)
                 class->mask |= 1ULL << word;
@@ -144,7 +149,7 @@ static Span *nextspan(Class *class) {
         slots = (pages << PAGE_SHIFT) / (size + 1);
     if (!swept)
         setupspan(span, (Span){.slot_size = size,
-                               .layout = class->layout,
+                               .layout = withpointers(class->layout),
                                .mask = class->mask,
                                .reciprocal = UINT32_MAX / size + 1,
                                .slots = slots,
@@ -213,7 +218,8 @@ static NOINLINE void *alloclarge(const Layout *layout, size_t size, bool zeroed)
     unlock(&heap.lock);
     if (zeroed)
         zeropages(span);
-    setupspan(span, (Span){.slot_size = size, .layout = layout, .slots = 1, .swept = 1});
+    setupspan(span,
+              (Span){.slot_size = size, .layout = withpointers(layout), .slots = 1, .swept = 1});
     account((int64_t)size, 1);
     if (settings.checking)
         raceforget(span->start, size);
@@ -233,7 +239,7 @@ static inline void *allocate(const Layout *layout, size_t size, bool zeroed) {
 }
 
 void *mallocgc(const Layout *elem, size_t size) {
-    return allocate(withpointers(elem), size, true);
+    return allocate(distinct(elem), size, true);
 }
 
 // ---- For generated code
@@ -241,17 +247,24 @@ void *mallocgc(const Layout *elem, size_t size) {
 G *newobject(Layout *layout) {
     void *object = mallocgc(layout, layout->size);
     if (!layout->cursor_offset && layout->size <= ALLOC_INLINE_MAX)
-        layout->cursor_offset =
-            classfor(withpointers(layout), layout->size)->index * sizeof(Cursor);
+        layout->cursor_offset = classfor(distinct(layout), layout->size)->index * sizeof(Cursor);
     return resume(getg(), (uintptr_t)object);
 }
 
 G *newarray(Layout *elem, uint64_t count) {
-    return resume(getg(), (uintptr_t)allocate(withpointers(elem), elem->size * count, true));
+    return resume(getg(), (uintptr_t)allocate(distinct(elem), elem->size * count, true));
 }
 
 G *newbytes(uint64_t size, bool zeroed) {
     return resume(getg(), (uintptr_t)allocate(NULL, size, zeroed));
+}
+
+// ---- For reports
+
+const char *allocationsite(const void *object) {
+    uintptr_t address = (uintptr_t)object;
+    const Class *class = address - HEAP_BASE < heap.size ? pageof(address)->class : NULL;
+    return class && class->layout ? class->layout->made_at : NULL;
 }
 
 // ---- For the collector

@@ -21,6 +21,8 @@ void freecursors(Cursor *cursors);
 // caller has allocated before must be where a collection will find it.
 void *mallocgc(const Layout *elem, size_t size);
 
+const char *allocationsite(const void *object); // NULL unless its Layout says where it was made
+
 void gchelp(void);   // joins the marking, if any is going on
 void stressgc(void); // collects, if GOLETDEBUG=stress wants it now
 
