@@ -58,10 +58,12 @@ void printgoroutine(int fd, const G *gp);
 void printothers(int fd, const G *except); // the world is stopped
 void printschedtrace(int64_t now);
 
-// ---- Dying (fatal.c). throw is for a bug in Golet, and fatal for a program's own mistake.
+// ---- Dying (fatal.c). throw is for a bug in Golet, fatal for a program's own mistake, and
+// exhausted for want of memory, threads or descriptors. Any lock may be held.
 
 _Noreturn void throw(const char *format, ...) __attribute__((cold, format(printf, 1, 2)));
 _Noreturn void fatal(const char *format, ...) __attribute__((cold, format(printf, 1, 2)));
+_Noreturn void exhausted(const char *format, ...) __attribute__((cold, format(printf, 1, 2)));
 _Noreturn void fatalsignal(const char *name, void *address, Frame frame);
 _Noreturn void diefromsignal(int number);
 _Noreturn void exitprocess(int64_t status);

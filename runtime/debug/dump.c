@@ -51,12 +51,23 @@ void printothers(int fd, const G *except) {
     }
 }
 
+static int openscratch(const G *gp) {
+    int fd = memfd_create("stack", MFD_CLOEXEC);
+    if (fd >= 0)
+        return fd;
+    goposition(gp); // the first look at the line tables needs the spare too
+    lendspare();
+    fd = memfd_create("stack", MFD_CLOEXEC);
+    reclaimspare();
+    return fd;
+}
+
 // For runtime.Stack. Yields the length written, or -1 if the caller must try again.
 G *formatstack(char *buffer, int64_t size, bool all) {
     G *gp = getg();
     if (all && !stoptheworld())
         return resume(gp, -1);
-    int fd = memfd_create("stack", MFD_CLOEXEC);
+    int fd = openscratch(gp);
     printgoroutine(fd, gp);
     if (all) {
         printothers(fd, gp);

@@ -39,6 +39,7 @@ static void startdying(void) {
 
 static _Noreturn void die(bool shows_all) {
     const G *gp = getm()->curg;
+    releasereserve();
     traceexit(END_FATAL, 2);
     if (settings.traceback > TRACEBACK_NONE && gp) {
         printerr("\n", 1);
@@ -78,6 +79,16 @@ void fatal(const char *format, ...) {
     announce("", format, args);
     va_end(args);
     die(true);
+}
+
+// The other goroutines would say little, and there may be a million of them.
+void exhausted(const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    announce("runtime: ", format, args);
+    va_end(args);
+    refusememory();
+    die(false);
 }
 
 G *fatalerror(const char *text, int64_t length) {

@@ -38,13 +38,6 @@ int __wrap_dl_iterate_phdr(void *callback, void *data) { // NOLINT: the linker's
     return 0;
 }
 
-static struct backtrace_state *symbols(void) {
-    static struct backtrace_state *_Atomic state;
-    if (!state)
-        state = backtrace_create_state("/proc/self/exe", true, ignoreerror, NULL);
-    return state;
-}
-
 typedef struct {
     const char *name; // NULL if there is none
     uintptr_t start;
@@ -54,6 +47,19 @@ static void onsymbol(void *found, uintptr_t address, const char *name, uintptr_t
                      uintptr_t size) {
     (void)address, (void)size;
     *(Symbol *)found = (Symbol){name, start};
+}
+
+// The first question makes libbacktrace read the program's file, which it then closes.
+static struct backtrace_state *symbols(void) {
+    static struct backtrace_state *_Atomic state;
+    if (state)
+        return state;
+    struct backtrace_state *fresh =
+        backtrace_create_state("/proc/self/exe", true, ignoreerror, NULL);
+    lendspare();
+    backtrace_syminfo(fresh, 0, onsymbol, ignoreerror, &(Symbol){0});
+    reclaimspare();
+    return state = fresh;
 }
 
 static Symbol symbolat(uintptr_t address) {

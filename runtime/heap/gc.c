@@ -20,10 +20,13 @@ static struct {
     size_t count, capacity;
 } weak; // guarded by heap.lock
 
+// Unlike Go's, the goal stays within `ulimit -v`, so that garbage alone does not end a program. An
+// eighth of the limit is left for the page table, threads and the like.
 static void setgoal(void) {
     int64_t base = MAX(last.bytes + last.root_bytes, MIN_GROWTH);
-    heap.goal =
-        settings.gcpercent < 0 ? INT64_MAX : last.bytes + base / 100 * MAX(settings.gcpercent, 1);
+    int64_t room = addresslimit() / 8 * 7 - (int64_t)stackbytes() - last.bytes;
+    int64_t growth = MIN(base / 100 * MAX(settings.gcpercent, 1), MAX(room, base / 16));
+    heap.goal = settings.gcpercent < 0 ? INT64_MAX : last.bytes + growth;
 }
 
 // Stacks are tidied before they are scanned, which also finds where each data stack ends.

@@ -43,8 +43,8 @@ static void growheap(size_t pages) {
     if (!sysallocat(fresh, extra) ||
         !sysallocat((char *)PAGE_TABLE + table, tablebytes(heap.size + extra) - table)) {
         unlock(&heap.lock);
-        fatal("runtime: out of memory: cannot allocate %zu-byte block (%zu in use)", extra,
-              pages_in_use << PAGE_SHIFT);
+        exhausted("out of memory: cannot allocate %zu-byte block (%zu in use)", extra,
+                  pages_in_use << PAGE_SHIFT);
     }
     // A small program touches little of its first stretch, and would pay to have it all zeroed.
     size_t small = heap.size == 0 ? GROWTH / 2 : 0;

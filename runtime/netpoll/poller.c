@@ -1,10 +1,10 @@
 // poller.c: asks epoll which descriptors are ready, and makes their goroutines runnable.
 #include <errno.h>
 #include <poll.h>
-#include <pthread.h>
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
+#include <unistd.h>
 
 #include "runtime/netpoll/netpoll.h"
 #include "runtime/sched/sched.h"
@@ -18,17 +18,38 @@ static _Atomic bool is_blocked;       // some M is the poller
 static _Atomic int64_t blocked_until; // 0 if it need not be woken
 static _Atomic int64_t polls;
 
-static void createpoller(void) {
+static int createpoller(void) {
     epoll_fd = epoll_create1(EPOLL_CLOEXEC);
-    wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    if (epoll_fd < 0 || wake_fd < 0 ||
-        epoll_ctl(epoll_fd, EPOLL_CTL_ADD, wake_fd, &(struct epoll_event){EPOLLIN}) != 0)
-        fatal("runtime: cannot start the poller: %s", strerror(errno));
+    wake_fd = epoll_fd < 0 ? -1 : eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    if (wake_fd >= 0 &&
+        epoll_ctl(epoll_fd, EPOLL_CTL_ADD, wake_fd, &(struct epoll_event){EPOLLIN}) == 0)
+        return 0;
+    int error = errno;
+    if (epoll_fd >= 0)
+        close(epoll_fd);
+    if (wake_fd >= 0)
+        close(wake_fd);
+    return error;
+}
+
+// Returns errno. Package os calls this as soon as it opens a file, because timers need the poller
+// too, and by the first sleep there may be no descriptors left.
+int64_t netpollstart(void) {
+    static Lock starting;
+    static _Atomic bool is_started;
+    if (is_started)
+        return 0;
+    lock(&starting);
+    int error = is_started ? 0 : createpoller();
+    is_started = !error;
+    unlock(&starting);
+    return error;
 }
 
 static void netpollinit(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, createpoller);
+    int error = (int)netpollstart();
+    if (error)
+        exhausted("cannot start the poller: %s", strerror(error));
 }
 
 // Edge-triggered: a descriptor is registered once, and its owner reads or writes until EAGAIN.

@@ -40,6 +40,18 @@ void sysunused(void *address, size_t size); // gives the pages back; they read a
 void syshugepages(void *address, size_t size);
 void *xrealloc(void *block, size_t size); // not zeroed
 
+// Under `ulimit -v`, some addresses are kept in reserve for the report of the program's death.
+void memoryinit(void);
+int64_t addresslimit(void); // INT64_MAX if there is none
+void releasereserve(void);
+void refusememory(void); // from now on, so that other threads cannot take the reserve
+
+// ---- Descriptors (descriptors.c). One is kept spare, since a traceback needs it.
+
+void descriptorsinit(void);
+void lendspare(void); // until reclaimspare, one more can be opened
+void reclaimspare(void);
+
 // ---- Threads and waiting (thread.c)
 
 void osinit(void);

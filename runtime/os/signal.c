@@ -46,8 +46,11 @@ void initsignals(void) {
     if (settings.preempt == PREEMPT_SIGNAL)
         sethandler(SIGURG, oninterrupt);
     signal(SIGPIPE, SIG_IGN); // a write fails instead, and package os decides
-    signal(SIGUSR1, SIG_IGN); // as in Go
-    signal(SIGUSR2, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); // likewise, at `ulimit -f`
+    static const int ignored_by_go[] = {SIGUSR1, SIGUSR2, SIGALRM, SIGVTALRM,
+                                        SIGXCPU, SIGIO,   SIGPWR};
+    for (size_t i = 0; i < sizeof ignored_by_go / sizeof *ignored_by_go; i++)
+        signal(ignored_by_go[i], SIG_IGN);
 }
 
 void catchinterrupts(void) {

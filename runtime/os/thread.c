@@ -4,7 +4,6 @@
 #include <sched.h>
 #include <string.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -13,11 +12,8 @@
 void osinit(void) {
     mallopt(M_ARENA_MAX, 1);               // each further arena would reserve 64 MiB of addresses
     prctl(PR_SET_TIMERSLACK, MICROSECOND); // by default, a sleep may be 50 µs late
-    struct rlimit files;
-    if (getrlimit(RLIMIT_NOFILE, &files) == 0) { // as Go does, so that a server can have many
-        files.rlim_cur = files.rlim_max;
-        setrlimit(RLIMIT_NOFILE, &files);
-    }
+    memoryinit();
+    descriptorsinit();
 }
 
 void newthread(void *(*start)(void *), void *argument) {
@@ -29,7 +25,7 @@ void newthread(void *(*start)(void *), void *argument) {
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
     int error = pthread_create(&thread, &attributes, start, argument);
     if (error)
-        fatal("runtime: failed to create new OS thread: %s", strerror(error));
+        exhausted("failed to create new OS thread: %s", strerror(error));
     pthread_attr_destroy(&attributes);
 }
 

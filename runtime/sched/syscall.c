@@ -86,11 +86,14 @@ G *blockingsyscall(int64_t number, uintptr_t a, uintptr_t b, uintptr_t c, uintpt
     return exitsyscall();
 }
 
-// For package net. Looking up a name may take seconds. Yields getaddrinfo's status.
+// For package net. Looking up a name may take seconds. Yields getaddrinfo's status, which is
+// negative, or errno if that says what has run out.
 G *lookuphost(const char *host, const char *service, struct addrinfo **found) {
     holdarguments((uintptr_t)host, (uintptr_t)service, (uintptr_t)found, 0, 0);
     entersyscall();
-    resume(getg(),
-           getaddrinfo(host, service, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, found));
+    errno = 0;
+    int status = getaddrinfo(host, service, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, found);
+    bool has_run_out = status != 0 && (errno == EMFILE || errno == ENFILE || errno == ENOMEM);
+    resume(getg(), has_run_out ? errno : status);
     return exitsyscall();
 }

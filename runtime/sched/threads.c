@@ -94,7 +94,7 @@ static void *mstart(void *pp) {
     golet_start(schedule);
 }
 
-static _Noreturn void exhausted(P *pp) {
+static _Noreturn void exceedthreadlimit(P *pp) {
     if (pp)
         pp->status = Pidle; // it will get no M, so the report must not wait for it to stop
     dprintf(2, "runtime: program exceeds %ld-thread limit\n", settings.maxthreads);
@@ -113,7 +113,7 @@ void startm(P *pp) {
     int threads = ++sched.mcount;
     unlock(&sched.lock);
     if (threads > settings.maxthreads)
-        exhausted(pp);
+        exceedthreadlimit(pp);
     newthread(mstart, pp);
 }
 

@@ -190,7 +190,12 @@ void tracebegin(int fd) {
 }
 
 static void traceend(TraceEnd why, int status) {
-    lock(&out.lock);
+    if (why != END_FATAL) {
+        lock(&out.lock);
+    } else if (!lockwithin(&out.lock, SECOND)) { // memory has run out in the middle of an event
+        tracing = false;
+        return;
+    }
     emit((Event){.kind = EV_END, .reason = why, .b = status});
     flush();
     if (out.fd >= 0)
