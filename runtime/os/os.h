@@ -8,8 +8,15 @@
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 #define COLD __attribute__((cold, noinline))
 #define NOINLINE __attribute__((noinline))
-#define MIN(a, b) ((a) < (b) ? (a) : (b))
-#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+// Each operand is evaluated once: another thread may change it between a comparison and a use.
+#define MIN(a, b) CHOOSE(a, <, b)
+#define MAX(a, b) CHOOSE(a, >, b)
+#define CHOOSE(a, beats, b)                                                                        \
+    ({                                                                                             \
+        typeof((a) + (b)) first_ = (a), second_ = (b);                                             \
+        first_ beats second_ ? first_ : second_;                                                   \
+    })
 
 // For a shared word that orders nothing else: a hint, a statistic, or one that only we write.
 #define peek(word) atomic_load_explicit(word, memory_order_relaxed)
