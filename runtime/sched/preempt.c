@@ -17,8 +17,8 @@ void preemptone(P *pp, TracePreempt why) {
     M *mp = pp->m;
     if (!mp || (settings.preempt == PREEMPT_NONE && why != FOR_WORLD))
         return;
-    const G *gp = mp->curg;
-    if (unlikely(tracing) && gp && !peek(&mp->asked_at)) {
+    const G *gp = unlikely(tracing) ? mp->curg : NULL; // a hint, which may be stale
+    if (gp && !peek(&mp->asked_at)) {
         TRACE(EV_PREEMPT, why, .g = gp->goid, .b = pp->id);
         poke(&mp->asked_at, nanotime());
     }

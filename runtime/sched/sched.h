@@ -87,7 +87,7 @@ struct P {
     _Atomic uint32_t syscalltick;
     Runq runq;
     int id;
-    M *m;
+    M *_Atomic m;  // sysmon reads it
     int syscall_m; // the id of the M that left it in Psyscall
     P *idlelink;
     G *gfree;
@@ -126,7 +126,8 @@ enum { MAX_PROCS = 1024 };
 
 typedef struct {
     // These change only while the world is stopped.
-    int gomaxprocs, ncpu;
+    int ncpu;
+    _Atomic int gomaxprocs; // threads without a P read it even then
     _Atomic bool gcwaiting; // the world is stopping, or stopped
 
     _Alignas(CACHE_LINE) _Atomic int npidle, nmspinning;

@@ -12,7 +12,7 @@ void entersyscall(void) {
     P *pp = getm()->p;
     casgstatus(getg(), Grunning, Gsyscall);
     poke(&pp->syscalltick, peek(&pp->syscalltick) + 1);
-    pp->m = NULL;
+    poke(&pp->m, NULL);
     pp->syscall_m = getm()->id;
     atomic_store_explicit(&pp->status, Psyscall, memory_order_release); // paired with retakep's CAS
 }

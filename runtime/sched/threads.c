@@ -20,7 +20,7 @@ void minit(void) {
 
 void holdp(P *pp) {
     getm()->p = pp;
-    pp->m = getm();
+    atomic_store_explicit(&pp->m, getm(), memory_order_release); // preemptone then sees our guard
     golet_cursors = pp->cursors;
 }
 
@@ -37,7 +37,7 @@ P *releasep(void) {
     P *pp = getm()->p;
     TRACE(EV_THREAD, M_RELEASES, .b = getm()->id, .c = pp->id);
     getm()->p = NULL;
-    pp->m = NULL;
+    poke(&pp->m, NULL);
     return pp;
 }
 
