@@ -88,6 +88,10 @@ typedef struct {
     uint64_t pointer_words;  // the length of the mask in bits; 0 if the type holds no pointer
     const uint8_t *pointers; // bit i%8 of byte i/8 is set if word i is a pointer
     uint64_t cursor_offset;  // bytes into golet_cursors; starts at 0 and is the runtime's to set
+
+    // "file:line", or NULL. Each place in a program that allocates a lock has a layout to itself.
+    // So the objects' span knows where they were made, and allocating them costs nothing more.
+    const char *made_at;
 } Layout;
 
 // A run of zeroed, free slots. For a layout of up to ALLOC_INLINE_MAX bytes, generated code does,
@@ -140,7 +144,7 @@ typedef struct {
 G *newobject(Layout *layout);                 // a zeroed object of any size
 G *newarray(Layout *elem, uint64_t count);    // a zeroed array; count * size is 1 to 2^48
 G *newbytes(uint64_t size, bool zeroed);      // 1 to 2^48 bytes without pointers
-G *newproc(Closure *fn);                      // nothing
+G *newproc(Closure *fn);                      // nothing; a nil fn is fatal
 G *makechan(Layout *elem, int64_t capacity);  // a Chan; elem is NULL if its size is 0
 G *chansend(Chan *c, void *elem, bool block); // a ChanStatus; c may be nil
 G *chanrecv(Chan *c, void *elem, bool block); // a ChanStatus; c may be nil

@@ -8,8 +8,15 @@
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 #define COLD __attribute__((cold, noinline))
 #define NOINLINE __attribute__((noinline))
-#define MIN(a, b) ((a) < (b) ? (a) : (b))
-#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+// Each operand is evaluated once: another thread may change it between a comparison and a use.
+#define MIN(a, b) CHOOSE(a, <, b)
+#define MAX(a, b) CHOOSE(a, >, b)
+#define CHOOSE(a, beats, b)                                                                        \
+    ({                                                                                             \
+        typeof((a) + (b)) first_ = (a), second_ = (b);                                             \
+        first_ beats second_ ? first_ : second_;                                                   \
+    })
 
 // For a shared word that orders nothing else: a hint, a statistic, or one that only we write.
 #define peek(word) atomic_load_explicit(word, memory_order_relaxed)
@@ -40,6 +47,18 @@ void sysunused(void *address, size_t size); // gives the pages back; they read a
 void syshugepages(void *address, size_t size);
 void *xrealloc(void *block, size_t size); // not zeroed
 
+// Under `ulimit -v`, some addresses are kept in reserve for the report of the program's death.
+void memoryinit(void);
+int64_t addresslimit(void); // INT64_MAX if there is none
+void releasereserve(void);
+void refusememory(void); // from now on, so that other threads cannot take the reserve
+
+// ---- Descriptors (descriptors.c). One is kept spare, since a traceback needs it.
+
+void descriptorsinit(void);
+void lendspare(void); // until reclaimspare, one more can be opened
+void reclaimspare(void);
+
 // ---- Threads and waiting (thread.c)
 
 void osinit(void);
@@ -58,6 +77,7 @@ typedef struct {
 } Lock;
 
 void lockslow(Lock *l);
+bool lockwithin(Lock *l, int64_t duration); // for a dying thread, which may hold it already
 
 static inline void lock(Lock *l) {
     if (unlikely(atomic_exchange_explicit(&l->held, true, memory_order_acquire)))

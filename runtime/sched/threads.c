@@ -20,7 +20,7 @@ void minit(void) {
 
 void holdp(P *pp) {
     getm()->p = pp;
-    pp->m = getm();
+    atomic_store_explicit(&pp->m, getm(), memory_order_release); // preemptone then sees our guard
     golet_cursors = pp->cursors;
 }
 
@@ -37,7 +37,7 @@ P *releasep(void) {
     P *pp = getm()->p;
     TRACE(EV_THREAD, M_RELEASES, .b = getm()->id, .c = pp->id);
     getm()->p = NULL;
-    pp->m = NULL;
+    poke(&pp->m, NULL);
     return pp;
 }
 
@@ -94,7 +94,7 @@ static void *mstart(void *pp) {
     golet_start(schedule);
 }
 
-static _Noreturn void exhausted(P *pp) {
+static _Noreturn void exceedthreadlimit(P *pp) {
     if (pp)
         pp->status = Pidle; // it will get no M, so the report must not wait for it to stop
     dprintf(2, "runtime: program exceeds %ld-thread limit\n", settings.maxthreads);
@@ -113,7 +113,7 @@ void startm(P *pp) {
     int threads = ++sched.mcount;
     unlock(&sched.lock);
     if (threads > settings.maxthreads)
-        exhausted(pp);
+        exceedthreadlimit(pp);
     newthread(mstart, pp);
 }
 
