@@ -47,7 +47,7 @@ Expr *call_method(Span span, Expr *receiver, Selection *method, Exprs args) {
 }
 
 // A type parameter's method is known only now.
-static Selection *selection_of(const Context *c, const Expr *e) {
+Selection *selection_of(const Context *c, const Expr *e) {
     if (!e->x->type->is_open)
         return e->selection;
     return lookup_member(concrete(c, e->x->type), e->name, e->selection->package);
@@ -58,6 +58,8 @@ static Expr *simplify_selector(Context *c, Expr *e) {
     if (e->x->mode == MODE_TYPE)
         return method_expression(c, concrete(c, e->x->type), s, concrete(c, e->type), e->span);
     Expr *x = simplify_expr(c, e->x);
+    if (e->x->type->kind == TYPE_PARAM && !is_interface(x->type))
+        return late_method_value(c, x, s, e->span);
     if (s->kind != SELECT_FIELD)
         return method_value(c, receiver_for(x, s), s, e->span);
     x = follow_path(x, s, e->pos);
@@ -65,7 +67,7 @@ static Expr *simplify_selector(Context *c, Expr *e) {
     return x;
 }
 
-static bool is_method_call(const Expr *e) {
+bool is_method_call(const Expr *e) {
     return e->kind == EXPR_CALL && e->x->kind == EXPR_SELECTOR &&
            e->x->selection->kind == SELECT_METHOD && e->x->x->mode != MODE_TYPE;
 }

@@ -61,6 +61,7 @@ Expr *close_literal(Context *inner, Type *type);
 Variable *bind(Context *inner, Expr *value); // a capture that starts as a copy of value
 Expr *simplify_literal(Context *c, Expr *e, Exprs bound_args);
 Expr *method_value(Context *c, Expr *receiver, Selection *method, Span span);
+Expr *late_method_value(Context *c, Expr *x, Selection *method, Span span);
 Expr *method_expression(Context *c, Type *t, Selection *method, Type *type, Span span);
 Expr *postponed_call(Context *c, Expr *call, const char *kind);
 Stmt *simplify_range_func(Context *c, Stmt *s);
@@ -71,6 +72,8 @@ Stmt *leave_loop_body(Context *c, Stmt *jump); // NULL if the jump stays within
 Type *concrete(const Context *c, Type *t);
 Expr *simplify_expr(Context *c, Expr *e);
 Exprs simplify_exprs(Context *c, Exprs list);
+Selection *selection_of(const Context *c, const Expr *e);
+bool is_method_call(const Expr *e);
 Expr *receiver_for(Expr *x, Selection *method);
 Expr *call_method(Span span, Expr *receiver, Selection *method, Exprs args);
 Stmt *simplify_stmt(Context *c, Stmt *s);

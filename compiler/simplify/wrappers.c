@@ -37,7 +37,8 @@ Expr *method_value(Context *c, Expr *receiver, Selection *method, Span span) {
     return close_literal(&inner, method->type);
 }
 
-static void forward_from(Context *c, Expr *x, Selection *method) {
+// Starts the body with a check, if x points to the receiver of a value's method.
+static Expr *checked_receiver(Context *c, Expr *x, Selection *method) {
     Span span = c->function->span;
     if (method->method && method->path.count == 0 && x->type != method->method->receiver) {
         Type *string = basic_type(TYPE_STRING);
@@ -52,7 +53,21 @@ static void forward_from(Context *c, Expr *x, Selection *method) {
         c->function->body->kind = STMT_IF;
         c->function->body->x = is_nil;
     }
-    forward(c, receiver_for(x, method), method, 1);
+    return receiver_for(x, method);
+}
+
+// As an interface does, a type parameter's value is kept whole: only the call follows its pointers
+// and embedded fields to the receiver.
+Expr *late_method_value(Context *c, Expr *x, Selection *method, Span span) {
+    Context inner = open_wrapper(c, span, "method");
+    declare_signature(&inner, NULL, method->type);
+    x = local(&inner, bind(&inner, x), span);
+    forward(&inner, checked_receiver(&inner, x, method), method, 0);
+    return close_literal(&inner, method->type);
+}
+
+static void forward_from(Context *c, Expr *x, Selection *method) {
+    forward(c, checked_receiver(c, x, method), method, 1);
 }
 
 Expr *method_expression(Context *c, Type *t, Selection *method, Type *type, Span span) {
@@ -85,11 +100,29 @@ static Expr *bind_operand(Context *inner, Expr *e) {
     return is_fixed ? e : local(inner, bind(inner, e), e->span);
 }
 
+// Like late_method_value, with the arguments too.
+static Expr *late_method_call(Context *c, Expr *call, const char *kind) {
+    Selection *method = selection_of(c, call->x);
+    Expr *x = simplify_expr(c, call->x->x);
+    Exprs args = simplify_exprs(c, call->list);
+    Context inner = open_wrapper(c, call->span, kind);
+    x = checked_receiver(&inner, bind_operand(&inner, x), method);
+    FOR_EACH(arg, args)
+        args.at[arg_index] = bind_operand(&inner, arg);
+    inner.function->body = block_of(call->span, inner.function->body,
+                                    do_call(call_method(call->span, x, method, args)));
+    return close_literal(&inner, func_type((Types){0}, (Types){0}, false));
+}
+
 // The operand of go or defer, as a literal that has evaluated the function and its arguments.
 Expr *postponed_call(Context *c, Expr *call, const char *kind) {
     if (call->kind == EXPR_CALL && call->x->kind == EXPR_FUNC && call->x->type->results.count == 0)
         return simplify_literal(c, call->x, simplify_exprs(c, call->list));
+    if (is_method_call(call) && call->x->x->type->kind == TYPE_PARAM)
+        return late_method_call(c, call, kind);
     call = simplify_expr(c, call);
+    if (call->kind == EXPR_BUILTIN && call->builtin == BUILTIN_RECOVER && c->loop)
+        call->list = exprs_of(local(c, c->frame->panic, call->span)); // it runs after the loop
     Context inner = open_wrapper(c, call->span, kind);
     if (call->kind == EXPR_CALL && call->x->kind == EXPR_METHOD)
         call->x->x = bind_operand(&inner, checked_for_nil(call->x->x));
