@@ -36,6 +36,20 @@ static void hoist_operands(Stmt *s) {
         hoist(e);
 }
 
+// A temporary would cost a copy, and its size in each frame of a recursion.
+static bool is_large_literal(const Expr *e) {
+    enum { LARGE_SIZE = 1024 };
+    return e->kind == EXPR_COMPOSITE && size_of(e->type) >= LARGE_SIZE;
+}
+
+static void assign_in_place(Expr *target, Expr *literal) {
+    pin_elements(literal); // they may read the target, or panic
+    Slot slot = target_slot(target);
+    instrument_access(slot, true);
+    store_zero(slot);
+    build_composite(slot, literal);
+}
+
 void lower_assignment(Stmt *s) {
     hoist_operands(s);
     if (s->rhs.count == 0) {
@@ -48,6 +62,8 @@ void lower_assignment(Stmt *s) {
         !is_flat(value->type))
         return build_composite(target_slot(first),
                                value); // in place, since nothing else can see it
+    if (s->lhs.count == 1 && !is_blank(first) && is_large_literal(value))
+        return assign_in_place(first, value);
     if (s->lhs.count == 1)
         return assign(first, lower_expr(value));
     LIST(Val) values = {0};

@@ -17,6 +17,15 @@ static bool is_all_constant(const Expr *e) {
     return all;
 }
 
+void pin_elements(Expr *e) {
+    FOR_EACH(pair, e->list) {
+        if (is_nested_value(pair->y))
+            pin_elements(pair->y);
+        else if (!pair->y->value)
+            pair->y->back_end = pair_of(owned(lower_expr(pair->y)), NULL);
+    }
+}
+
 void build_composite(Slot zeroed, Expr *e) {
     Expr whole = *e;
     whole.type = zeroed.type; // of a slice literal, its array

@@ -188,6 +188,7 @@ Val *lower_map_index(Expr *e);
 Slot map_insert(Val map, Val key);
 Val lower_slice(Expr *e);
 Val lower_composite(Expr *e);
+void pin_elements(Expr *e); // evaluates them now, for build_composite to store later
 void build_composite(Slot zeroed, Expr *e);
 Val make_map(Type *t, Value hint);
 Val lower_builtin(Expr *e);
