@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -32,9 +31,7 @@ static int64_t instruction_count(Value function) {
 
 // The number of cores plays no part, so that a program is the same wherever it is built.
 static int part_count(int64_t instructions) {
-    return instructions < (getenv("T") ? atoi(getenv("T")) : 1000) ? 1
-           : instructions < 20000                                  ? 2
-                                                                   : 4;
+    return instructions < 1000 ? 1 : instructions < 20000 ? 2 : 4;
 }
 
 static void share_between_parts(Value definition, bool is_ours) {
@@ -48,12 +45,13 @@ static void share_between_parts(Value definition, bool is_ours) {
 }
 
 // A function belongs to the part that its middle falls in.
-static void keep_only_part(LLVMModuleRef module, int part, int parts, int64_t instructions) {
+static void keep_only_part(LLVMModuleRef module, int part, int64_t part_size) {
     int64_t passed = 0;
     FOR_FUNCTIONS(function, module) {
         int64_t size = instruction_count(function);
+        int64_t offset = passed + size / 2 - part * part_size;
         if (size > 0)
-            share_between_parts(function, (passed + size / 2) * parts / instructions == part);
+            share_between_parts(function, offset >= 0 && offset < part_size);
         passed += size;
     }
     for (Value global = LLVMGetFirstGlobal(module); global; global = LLVMGetNextGlobal(global)) {
@@ -80,7 +78,7 @@ ObjectFiles generate_objects(LLVMModuleRef module, LLVMTargetMachineRef machine,
         if (part > 0)
             prctl(PR_SET_PDEATHSIG, SIGKILL);
         if (parts > 1)
-            keep_only_part(module, part, parts, instructions);
+            keep_only_part(module, part, instructions / parts + 1);
         Output code = generate_code(module, machine, LLVMObjectFile);
         fill_file(object, code.bytes, code.size);
         if (part > 0)

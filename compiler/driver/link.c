@@ -42,12 +42,12 @@ static void add_packages(Arguments *arguments, bool checked) {
 static Arguments linker_arguments(ObjectFiles objects, bool checked) {
     static const char *const options[] = {
         LINKER, "--no-fork", "--no-threads", "--gc-sections", "-o", "-",
-        "--dynamic-linker=/lib64/" LD_SO,
         // Binding a libc function at its first call would run the loader on a goroutine's stack.
         "-z", "now"};
     Arguments arguments = {0};
     for (int i = 0; i < COUNT(options); i++)
         PUSH(arguments, options[i]);
+    PUSH(arguments, "--dynamic-linker=/lib64/" LD_SO);
     PUSH(arguments, installed_path("runtime.o"));
     PUSH(arguments, installed_path("start.o"));
     FOR_EACH(object, objects)

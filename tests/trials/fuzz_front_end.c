@@ -38,7 +38,7 @@ static void keep_number(void *number, size_t size) {}
 __attribute__((no_sanitize("address"))) static void copy_globals(volatile char *to,
                                                                  const char *from, size_t size) {
     for (size_t i = 0; i < size; i++)
-        to[i] = from ? from[i] : (char)0;
+        to[i] = (char)(from ? from[i] : 0);
 }
 
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
