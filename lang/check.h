@@ -12,8 +12,6 @@ typedef LIST(Package *) Packages;
 extern Packages all_packages; // each after those that it imports
 extern const char *library_folder;
 
-typedef LIST(const char *) Paths;
-Paths source_paths(const char *file_or_folder);
 Package *load_program(const char *file_or_folder);
 Package *load_library(const char *import_path);
 

@@ -1,12 +1,11 @@
 // package.c: finds, reads and imports packages. A folder is a package; an import path names a
 // folder of the library, or one below the nearest go.mod.
-#include <dirent.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "lang/check/checker.h"
+#include "lang/folder.h"
 
 Packages all_packages;
 const char *library_folder;
@@ -15,75 +14,14 @@ static Map by_path;
 static Packages loading; // the chain of imports that led here
 static const char *module_name, *module_folder;
 
-static bool has_suffix(const char *text, const char *suffix) {
-    size_t length = strlen(text), tail = strlen(suffix);
-    return length >= tail && strcasecmp(text + length - tail, suffix) == 0;
-}
-
-static bool is_folder(const char *path) {
-    struct stat info;
-    return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
-}
-
-static bool has_source_suffix(const char *name) {
-    return has_suffix(name, ".gl") || has_suffix(name, ".go");
-}
-
-// As in Go, a name that starts with . or _ is an editor's file or a draft.
-static int is_package_file(const struct dirent *entry) {
-    const char *name = entry->d_name;
-    return has_source_suffix(name) && !strchr("._", name[0]) && !has_suffix(name, "_test.gl") &&
-           !has_suffix(name, "_test.go");
-}
-
-static Paths files_in(const char *folder) {
-    Paths paths = {0};
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, is_package_file, alphasort);
-    for (int i = 0; i < count; i++) {
-        PUSH(paths, arena_printf("%s%s%s", folder, has_suffix(folder, "/") ? "" : "/",
-                                 entries[i]->d_name));
-        free(entries[i]);
-    }
-    free(entries);
-    return paths;
-}
-
-Paths source_paths(const char *file_or_folder) {
-    Paths paths = {0};
-    struct stat info;
-    if (stat(file_or_folder, &info) != 0)
-        error_at((Span){0}, "%s: %s", file_or_folder, strerror(errno));
-    else if (!S_ISDIR(info.st_mode) && !has_source_suffix(file_or_folder))
-        error_at((Span){0}, "%s: the name of a source file must end in .gl or .go", file_or_folder);
-    else if (!S_ISDIR(info.st_mode))
-        PUSH(paths, file_or_folder);
-    else
-        paths = files_in(file_or_folder);
-    if (paths.count == 0 && error_count() == 0)
-        error_at((Span){0}, "no .gl or .go files in %s", file_or_folder);
-    exit_if_errors();
-    return paths;
-}
-
-// Of Go's build constraints, only the one that takes a file out of its folder's package counts.
-static bool is_ignored(const Source *source) {
-    const char *line = strstr(source->text, "//go:build ignore");
-    return line && !memmem(source->text, line - source->text, "\npackage ", 9) &&
-           strncmp(source->text, "package ", 8) != 0;
-}
-
-static Package *load_sources(Package *package, Sources sources, int errors_before) {
+static Package *load_sources(Package *package, Sources sources) {
+    int errors_before = error_count();
     package->is_loading = true;
     package->scope = new_scope(universe());
     map_put(&by_path, package->path, package);
     LIST(FileSyntax) files = {0};
-    FOR_EACH(source, sources) {
-        if (source && !(sources.count > 1 && is_ignored(source)))
-            PUSH(files, parse_file(source, package->is_library));
-    }
-    if (error_count() == errors_before && files.count == 0)
-        error_at((Span){0}, "build constraints exclude all Go files in package %s", package->path);
+    FOR_EACH(source, sources)
+        PUSH(files, parse_file(source, package->is_library));
     if (error_count() > errors_before)
         exit_if_errors();
     PUSH(loading, package);
@@ -99,13 +37,11 @@ static Package *load_sources(Package *package, Sources sources, int errors_befor
     return package;
 }
 
-static Package *load(const char *import_path, Paths paths, bool is_library) {
-    int errors_before = error_count();
-    Sources sources = {0};
-    FOR_EACH(path, paths)
-        PUSH(sources, source_read(path));
+static Package *load(const char *import_path, Sources sources, bool is_library) {
+    if (sources.count == 0)
+        return NULL;
     return load_sources(NEW(Package, .path = intern(import_path), .is_library = is_library),
-                        sources, errors_before);
+                        sources);
 }
 
 static void read_module_file(const char *path) {
@@ -168,9 +104,8 @@ static void order_packages(void) {
 }
 
 Package *load_program(const char *file_or_folder) {
-    Paths paths = source_paths(file_or_folder);
     module_folder = file_or_folder; // go.mod is looked for only if an import needs it
-    Package *package = load("main", paths, false);
+    Package *package = load("main", read_file_or_folder(file_or_folder, false), false);
     exit_if_errors();
     order_packages();
     return package;
@@ -190,7 +125,7 @@ const char *import_path_of(const char *folder) {
 
 Package *load_under_test(const char *import_path, Sources sources) {
     Package *package = NEW(Package, .path = intern(import_path), .is_under_test = true);
-    load_sources(package, sources, error_count());
+    load_sources(package, sources);
     exit_if_errors();
     order_packages();
     return package;
@@ -200,8 +135,8 @@ Package *load_library(const char *import_path) {
     Package *known = map_get(&by_path, intern(import_path));
     if (known)
         return known;
-    Paths paths = files_in(arena_printf("%s/%s", library_folder, import_path));
-    return paths.count > 0 ? load(import_path, paths, true) : NULL;
+    const char *folder = arena_printf("%s/%s", library_folder, import_path);
+    return load(import_path, read_folder(folder, false), true);
 }
 
 static Package *load_from_module(const char *path) {
@@ -212,9 +147,8 @@ static Package *load_from_module(const char *path) {
     size_t length = module_name ? strlen(module_name) : 0;
     if (!length || strncmp(path, module_name, length) != 0 || (path[length] && path[length] != '/'))
         return NULL;
-    Paths paths =
-        files_in(arena_printf("%s%s", module_folder, path + length + (path[length] != 0)));
-    return paths.count > 0 ? load(path, paths, false) : NULL;
+    const char *folder = arena_printf("%s%s", module_folder, path + length + (path[length] != 0));
+    return load(path, read_folder(folder, false), false);
 }
 
 static void report_import_cycle(const Package *first, Span span) {

@@ -11,16 +11,15 @@
 #include "compiler/lower/module.h"
 #include "compiler/passes/passes.h"
 #include "compiler/target.h"
+#include "lang/folder.h"
 #include "lang/syntax/syntax.h"
 
 static Output dump_syntax(BuildOptions options) {
     char *text;
     size_t size;
     FILE *out = open_memstream(&text, &size);
-    Paths paths = source_paths(options.path);
-    FOR_EACH(path, paths) {
-        Source *source = source_read(path);
-        exit_if_errors();
+    Sources sources = read_file_or_folder(options.path, false);
+    FOR_EACH(source, sources) {
         if (options.emit == EMIT_TOKENS) {
             dump_tokens(out, source);
             continue;
@@ -104,8 +103,7 @@ void refuse_to_overwrite(const char *output) {
         return;
     if (S_ISDIR(target.st_mode))
         fail("the output %s is a folder; name a file with -o", output);
-    const char *suffix = strrchr(output, '.');
-    bool is_source = suffix && (strcasecmp(suffix, ".gl") == 0 || strcasecmp(suffix, ".go") == 0);
+    bool is_source = has_source_suffix(output);
     FOR_EACH(file, all_sources)
         is_source |= stat(file->path, &source) == 0 && source.st_dev == target.st_dev &&
                      source.st_ino == target.st_ino;

@@ -37,3 +37,26 @@ has err '^bza$'
 echo 'package z; import _ "m/a"' >m/z/z.gl
 exits 1 "$GOLET" run m
 has err 'import cycle not allowed: m/z imports m/a imports m/z'
+
+# A file's name or its //go:build line can leave it out. Each file here prints its own letter.
+mkdir systems
+echo 'package main; func main() { println() }' >systems/main.gl
+part() { printf '%bpackage main\nfunc init() { print("%s") }\n' "${2:-}" "${1:0:1}" >"systems/$1"; }
+part a_linux.gl
+part b_windows.gl
+part c_linux_arm64.gl
+part d_darwin_amd64.gl
+part e_windows_notes.gl
+part f.gl '//go:build !windows && (js || go1.21)\r\n\r\n'
+part g.gl '// Copyright\n\n/* more */\n//go:build windows || linux && cgo\n\n'
+part h.gl '//go:build go1.27\n\n'
+part i.gl '/*\n//go:build ignore\n*/\n'
+part j.gl '//go:build ignored || unix\n\n'
+part windows.gl
+exits 0 "$GOLET" run systems
+has err '^aefijw$'
+part k.gl '//go:build linux &&\n\n'
+exits 1 "$GOLET" run systems
+has err '^systems/k\.gl:1:11: malformed //go:build line'
+echo 'package main; func main() { println("named") }' >named_windows.gl
+exits 0 "$GOLET" run named_windows.gl

@@ -1,13 +1,11 @@
 // suite.c: a test program is up to three packages: the one under test with its _test files, the
 // files that say `package NAME_test`, and a generated main that imports both.
-#include <dirent.h>
-#include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unictype.h>
 #include <unistr.h>
 
 #include "compiler/fail.h"
+#include "lang/folder.h"
 #include "lang/syntax/syntax.h"
 #include "tools/test/test.h"
 
@@ -16,38 +14,6 @@ typedef struct {
     Text imports, tests, benchmarks;
     const char *test_main;
 } Listing;
-
-static bool has_suffix(const char *text, const char *suffix) {
-    size_t length = strlen(text), tail = strlen(suffix);
-    return length >= tail && strcmp(text + length - tail, suffix) == 0;
-}
-
-static bool is_test_file(const char *path) {
-    return has_suffix(path, "_test.gl") || has_suffix(path, "_test.go");
-}
-
-static int is_source_file(const struct dirent *entry) {
-    const char *name = entry->d_name;
-    return !strchr("._", name[0]) && (has_suffix(name, ".gl") || has_suffix(name, ".go"));
-}
-
-static Sources read_folder(const char *folder) {
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, is_source_file, alphasort);
-    if (count < 0)
-        fail("%s: %s", folder, strerror(errno));
-    if (count == 0)
-        fail("no .gl or .go files in %s", folder);
-    Sources sources = {0};
-    for (int i = 0; i < count; i++) {
-        const char *separator = has_suffix(folder, "/") ? "" : "/";
-        PUSH(sources, source_read(arena_printf("%s%s%s", folder, separator, entries[i]->d_name)));
-        free(entries[i]);
-    }
-    free(entries);
-    exit_if_errors();
-    return sources;
-}
 
 static bool is_external(Source *source) {
     FileSyntax file = parse_file(source, false);
@@ -124,7 +90,7 @@ static Source *write_main(const Listing *listing, const char *import_path) {
 }
 
 Package *load_suite(const char *folder, const char *import_path) {
-    Sources all = read_folder(folder), own = {0}, external = {0};
+    Sources all = read_file_or_folder(folder, true), own = {0}, external = {0};
     bool has_tests = false;
     FOR_EACH(source, all) {
         has_tests |= is_test_file(source->path);
