@@ -48,8 +48,9 @@ static void check_range_operand(Checker *c, Stmt *s) {
         if (named || check_value(c, target)) // to assign to a variable is not to use it
             t = named ? object_type(named) : target->type;
     }
+    bool gives_type = type_is(t, IS_INTEGER) && !type_is(t, IS_UNTYPED);
     if (type_is(s->x->type, IS_INTEGER | IS_STRING))
-        assign_to(c, s->x, type_is(t, IS_INTEGER) ? t : NULL, "range clause");
+        assign_to(c, s->x, gives_type ? t : NULL, "range clause");
 }
 
 // An array whose length is a constant is not evaluated unless its elements are wanted.

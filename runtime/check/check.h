@@ -26,7 +26,7 @@ typedef struct {
     int quiet;            // it is within package sync, whose workings are not the program's
     const void *waits_on; // that package's object
     int64_t priority;
-    int64_t last_ran; // counted in jumps of the clock
+    int64_t last_ran, last_ran_at; // in jumps of the clock, and in its time
     bool is_stuck;
 } Tracked;
 
@@ -86,7 +86,9 @@ typedef struct {
 Holders *holdersof(const void *lock);
 Holders holdersfor(const Tracked *t);     // of the lock that it waits for, if any
 const Tracked *blocker(const Tracked *t); // the first of those
+enum { VERY_MANY_JUMPS = 100000 };
 void presumestuck(int64_t jumps);
+bool anywaitssince(int64_t jump); // for another goroutine, with none known to be stuck
 
 void notestep(const G *gp, const char *what, const void *object, uint32_t other);
 

@@ -1,5 +1,6 @@
 // report.c: says what a run has found, and ends it. A sweep only notes the finding's cause; the
 // command then runs the best seed again, for its report.
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -51,6 +52,7 @@ static void addcause(uint32_t site) {
 static struct {
     const char *what;
     uint32_t goroutine, other, site, channel_site;
+    uint64_t more; // steps that followed at once, from the same place
 } steps[STEPS_SHOWN];
 static uint64_t step_count;
 
@@ -58,6 +60,14 @@ void notestep(const G *gp, const char *what, const void *channel, uint32_t other
     const Chan *c = channel;
     if (!c && !isownsite(ownsite(gp)) && peek(&gp->status) != Gdead)
         return; // the library's own business
+    __auto_type last = &steps[(step_count + STEPS_SHOWN - 1) % STEPS_SHOWN];
+    if (last->goroutine == gp->goid && last->site == ownsite(gp) && !last->other && !other &&
+        peek(&gp->status) != Gdead) {
+        last->channel_site = c ? c->made_at : 0;
+        last->what = what; // a loop, or a call of the library, must not crowd out the rest
+        last->more++;
+        return;
+    }
     steps[step_count++ % STEPS_SHOWN] =
         (typeof(*steps)){what, gp->goid, other, ownsite(gp), c ? c->made_at : 0};
 }
@@ -77,6 +87,8 @@ static void saysteps(void) {
             say(step.channel_site ? ", meeting goroutine %u" : " %u", step.other);
         if (at.file)
             say(", at %s:%d", basename(at.file), at.line);
+        if (step.more)
+            say(", after %" PRIu64 " more step%s there", step.more, step.more > 1 ? "s" : "");
         say("\n");
     }
 }

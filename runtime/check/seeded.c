@@ -20,8 +20,8 @@ enum {
     SPIN_SAFE_POINTS = 1000, // a goroutine that passes so many, and does not synchronise, yields
     FAIR_STEPS = 500,        // after so many operations, priorities are dealt again
     CANDIDATES = 64,         // of a longer queue, only so many are looked at
-    STEPS_AFTER_MAIN = 200000,
     JUMPS_AFTER_MAIN = 1000,
+    STEPS_PER_JUMP = 200, // after main, on average; a goroutine that spins ends the run sooner
 };
 
 static struct {
@@ -30,7 +30,7 @@ static struct {
     int64_t drops[MAX_DROPS];         // at which operations
     int64_t lowest_priority, stall_left;
     int64_t operations, steps, jumps, spins;
-    int64_t step_limit, jump_limit, next_survey;
+    int64_t step_limit, jump_limit, next_survey, main_returned_at;
     int64_t chosen; // 1 + its index in the queue; 0 if the choice is still to be made
 } run;
 
@@ -74,9 +74,23 @@ static _Noreturn void comestoend(void) {
     reportstuck(checker.main_has_returned ? FOUND_LEAK : FOUND_DEADLOCK);
 }
 
-static _Noreturn void outofsteps(void) {
+static void allowmoretime(int64_t jumps) {
+    run.step_limit = run.steps + jumps * STEPS_PER_JUMP;
+    run.jump_limit = run.jumps + jumps;
+}
+
+// Ticks keep a run going after main. It goes on, for twice as long each time, while a goroutine has
+// not woken since the first of them, until that can be called a leak.
+static bool isleakindoubt(void) {
+    return run.jumps >= run.jump_limit && run.jumps - run.main_returned_at < 2 * VERY_MANY_JUMPS &&
+           anywaitssince(run.main_returned_at + JUMPS_AFTER_MAIN / 2);
+}
+
+static void outofsteps(void) {
     survey();
     presumestuck(run.jumps);
+    if (isleakindoubt())
+        return allowmoretime(run.jumps - run.main_returned_at);
     if (checker.main_has_returned || checker.goroutines[1]->is_stuck)
         reportstuck(checker.main_has_returned ? FOUND_LEAK : FOUND_DEADLOCK);
     reportlimit("steps", "--max-steps");
@@ -84,8 +98,8 @@ static _Noreturn void outofsteps(void) {
 
 G *mainreturned(void) {
     checker.main_has_returned = true;
-    run.step_limit = run.steps + STEPS_AFTER_MAIN;
-    run.jump_limit = run.jumps + JUMPS_AFTER_MAIN;
+    run.main_returned_at = run.jumps;
+    allowmoretime(JUMPS_AFTER_MAIN);
     return goexit();
 }
 
@@ -207,6 +221,7 @@ G *pickseeded(void) {
     run.chosen = 0;
     run.spins = 0;
     tracked(gp)->last_ran = run.jumps;
+    tracked(gp)->last_ran_at = nanotime();
     checker.result->switches += gp != getg();
     return gp;
 }

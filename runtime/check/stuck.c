@@ -66,14 +66,42 @@ static bool waitsfortime(const G *gp) {
     return peek(&gp->status) != Gwaiting || (is_on_channels && mayprogress(gp, isticking));
 }
 
-// Anyone can reach a global, so findstuck never counts a wait on one. When a run is over anyway,
-// weaker evidence will do: a lock's holder cannot let go, or a wait has outlasted very many ticks.
+// The furthest that any timer has been seen to lie ahead.
+static int64_t longesttimer(void) {
+    static int64_t longest;
+    const Timers *timers = &getm()->p->timers;
+    for (int i = 0; i < timers->count; i++)
+        longest = MAX(longest, timers->heap[i].when - nanotime());
+    return longest;
+}
+
+static bool waitsforothers(const Tracked *t) {
+    return t->g && !t->is_stuck && !waitsfortime(t->g);
+}
+
+// findstuck never counts a wait on what a ticking goroutine can reach, such as a global. When a run
+// is over anyway, weaker evidence will do: a lock's holder cannot let go, or a wait has outlasted
+// very many ticks, and many periods of the slowest timer.
 void presumestuck(int64_t jumps) {
-    enum { VERY_MANY_JUMPS = 100000 };
+    enum { MANY_PERIODS = 100 };
+    int64_t period = longesttimer();
     for (uint32_t id = 1; id < checker.count; id++) {
         Tracked *t = checker.goroutines[id];
-        if (t->g && !waitsfortime(t->g))
-            t->is_stuck |=
-                islockedforever(t) || jumps - t->last_ran > MAX(VERY_MANY_JUMPS, jumps / 2);
+        if (!waitsforothers(t))
+            continue;
+        bool has_outlasted = jumps - t->last_ran > MAX(VERY_MANY_JUMPS, jumps / 2) &&
+                             (nanotime() - t->last_ran_at) / MANY_PERIODS > period;
+        t->is_stuck = has_outlasted || islockedforever(t);
     }
+}
+
+bool anywaitssince(int64_t jump) {
+    bool any = false;
+    for (uint32_t id = 1; id < checker.count; id++) {
+        const Tracked *t = checker.goroutines[id];
+        if (t->is_stuck)
+            return false; // there is something to report already
+        any |= waitsforothers(t) && t->last_ran <= jump;
+    }
+    return any;
 }
