@@ -31,8 +31,10 @@ struct Variable {
     // These describe an original.
     int loop_depth;
     bool is_captured, changes_once_captured, is_addressed;
-    const char *on_heap; // if it escapes, what it can be reached from; or TOO_LARGE
-    bool is_shared;      // a closure that may run on another goroutine refers to it
+    int assignments;        // after its declaration; one that may run again counts twice
+    Function *last_literal; // that was assigned to it
+    const char *on_heap;    // if it escapes, what it can be reached from; or TOO_LARGE
+    bool is_shared;         // a closure that may run on another goroutine refers to it
     struct Location *location;
 
     LLVMValueRef address;
@@ -77,6 +79,7 @@ Function *initialiser_of(Package *package);
 Function *interface_wrapper(Type *t, Selection *method); // its receiver is a data word
 Object *support(const char *name);                       // from package internal/rt
 bool is_by_reference(const Variable *capture);
+bool is_own_name(const Expr *callee, const Function *literal);
 bool may_recover(Object *function);
 
 // An interface keeps a value of up to this size in its data word, and points to a larger one.

@@ -56,7 +56,8 @@ LLVMTargetMachineRef target_machine(bool native, bool optimise) {
     if (LLVMGetTargetFromTriple(TRIPLE, &target, &error))
         internal_error("%s", error);
     const char *cpu = native ? LLVMGetHostCPUName() : "x86-64-v2";
-    const char *features = native ? LLVMGetHostCPUFeatures() : "";
+    // Trying a 32-bit division first is a branch that mispredicts, and only old CPUs gain by it.
+    const char *features = native ? LLVMGetHostCPUFeatures() : "-idivq-to-divl";
     return LLVMCreateTargetMachine(target, TRIPLE, cpu, features,
                                    optimise ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone,
                                    LLVMRelocStatic, LLVMCodeModelSmall);

@@ -151,8 +151,10 @@ static Function *unroll_recursion(Function *callee) {
 Val *lower_call(Expr *e) {
     Expr *callee = e->x;
     bool is_direct = callee->kind == EXPR_NAME && callee->object->kind == OBJECT_FUNC;
-    Val function =
-        is_direct ? (Val){0} : lower_expr(callee->kind == EXPR_METHOD ? callee->x : callee);
+    bool is_self = is_own_name(callee, lowering.function);
+    Val function = is_direct || is_self
+                       ? (Val){0}
+                       : lower_expr(callee->kind == EXPR_METHOD ? callee->x : callee);
     Values args = {0};
     if (callee->kind == EXPR_METHOD)
         PUSH(args, function.part[WORD]);
@@ -164,8 +166,11 @@ Val *lower_call(Expr *e) {
             pass_on_recovery(code_of(function_of(callee->object)));
         return call_function(unroll_recursion(function_of(callee->object)), args);
     }
-    check_not_nil(function.part[0]);
     Types results = underlying(callee->type)->results;
+    if (is_self)
+        return call_code(lowering.function->code, LLVMGetLastParam(lowering.function->code),
+                         results, args);
+    check_not_nil(function.part[0]);
     if (callee->kind == EXPR_METHOD && lowering.optimise && !lowering.function->is_wrapper &&
         !lowering.library)
         return call_code(dispatcher_for(function.type, callee->index), function.part[TAB], results,

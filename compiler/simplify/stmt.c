@@ -70,6 +70,9 @@ static void simplify_parts(Context *c, Stmt *s, Stmt *copy) {
     copy->lhs = simplify_exprs(c, s->lhs);
     FOR_EACH(e, copy->lhs)
         target(c, e);
+    if (s->kind == STMT_ASSIGN && copy->rhs.count == 1 && copy->rhs.at[0]->kind == EXPR_FUNC &&
+        copy->lhs.at[0]->kind == EXPR_LOCAL && !copy->lhs.at[0]->declares)
+        copy->lhs.at[0]->variable->original->last_literal = copy->rhs.at[0]->function;
     if (s->kind == STMT_CASE && s->object) { // a type switch's variable
         Expr name = {EXPR_NAME, .span = s->span, .object = s->object, .declares = true};
         copy->lhs = exprs_of(simplify_expr(c, &name));

@@ -47,9 +47,18 @@ Variable *root_variable(const Expr *e) {
 // The tree is walked in the order in which it runs, except that a loop runs again.
 Expr *target(Context *c, Expr *e) {
     Variable *root = root_variable(e);
-    if (root && !e->declares && (root->is_captured || c->loop_depth > root->loop_depth))
-        root->changes_once_captured = true;
+    if (!root || e->declares)
+        return e;
+    bool may_repeat = c->loop_depth > root->loop_depth || c->function != root->owner;
+    root->changes_once_captured |= root->is_captured || may_repeat;
+    root->assignments += 1 + may_repeat;
     return e;
+}
+
+// In `var f func(); f = func() { f() }`, the inner f can only be the closure that is running.
+bool is_own_name(const Expr *callee, const Function *literal) {
+    const Variable *v = callee->kind == EXPR_LOCAL ? callee->variable->original : NULL;
+    return v && v->last_literal == literal && v->assignments == 1 && !v->is_addressed;
 }
 
 bool is_by_reference(const Variable *capture) {

@@ -61,6 +61,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         library_folder = "stdlib";
         Sources sources = {0};
         PUSH(sources, source_of("input.gl", arena_copy(data, size), size));
+        exit_if_errors();
         load_under_test("main", sources);
     }
     forget_input();
