@@ -113,6 +113,8 @@ void must_be_finite(Span span, Type *t) {
         t->visiting = true;
         must_be_finite(span, contents);
         t->visiting = false;
+        if (underlying(contents) == INVALID)
+            t->underlying = INVALID; // or A would keep the endless struct that B has just lost
         leave_declaration();
     }
     t->is_finite = t->kind == TYPE_NAMED;
