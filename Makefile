@@ -36,4 +36,4 @@ run: built
 clean:
 	rm -rf $(BUILD)
 
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+-include $(shell find $(BUILD) -path $(BUILD)/go -prune -o -name '*.d' -print 2>/dev/null)

@@ -177,7 +177,7 @@ static inline __attribute__((always_inline)) G *communicate(Chan *c, void *elem,
         return schedule();
     }
     SelectCase *partner = NULL;
-    countoperations(1);
+    increment(&getm()->p->messages);
     lock(&c->lock);
     ChanStatus status = is_send ? trysend(c, elem, &partner) : tryreceive(c, elem, &partner);
     if (status != CHAN_WOULD_BLOCK || !block) {

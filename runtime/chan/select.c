@@ -80,7 +80,7 @@ G *selectgo(SelectCase *cases, int64_t count, bool block) {
     G *gp = getg();
     SelectCase *partner = NULL, *chosen = pickready(cases, count);
     ChanStatus status = CHAN_WOULD_BLOCK;
-    countoperations(1);
+    increment(&getm()->p->messages);
     if (chosen) {
         lock(&chosen->chan->lock);
         status = trycase(chosen, &partner);

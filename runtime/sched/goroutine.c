@@ -145,7 +145,7 @@ void startg(G *gp) {
 G *newproc(Closure *fn) {
     if (unlikely(!fn))
         fatal("go of nil func value");
-    countoperations(1);
+    increment(&getm()->p->messages);
     startg(newg(fn));
     return getg();
 }

@@ -83,7 +83,8 @@ struct P {
     _Atomic PStatus status;      // out of Psyscall by CAS; to and from Pidle under sched.lock
     _Atomic uint32_t schedtick;  // time slices begun
     _Atomic uint32_t switches;   // goroutines resumed
-    _Atomic uint32_t operations; // on channels and locks, and go statements
+    _Atomic uint32_t messages;   // sends, selects and go statements
+    _Atomic uint32_t lock_waits;
     _Atomic uint32_t syscalltick;
     Runq runq;
     int id;
@@ -153,9 +154,9 @@ static inline G *getg(void) {
     return golet_g;
 }
 
-static inline void countoperations(uint32_t count) {
-    P *pp = getm()->p;
-    poke(&pp->operations, peek(&pp->operations) + count);
+// For the counts in a P, which only its holder writes.
+static inline void increment(_Atomic uint32_t *count) {
+    poke(count, peek(count) + 1);
 }
 
 // Sets what the goroutine's golet_mcall yields.
@@ -187,11 +188,16 @@ G *gosched(void);
 G *gopreempt(void);
 bool maystealfrom(const P *pp);
 G *stealwork(void);
-void beginstolenwork(void);
-void pacethief(void); // its P has run out of goroutines
+bool startspinning(void); // false if enough Ms are
+void nap(int64_t duration);
 void becomespinning(void);
 void stopspinning(void);
 bool anyrunnable(void);
+
+// ---- Whether stealing pays (pace.c)
+
+void beginstolenwork(void);
+void pacethief(void); // its P has run out of goroutines
 
 // ---- Threads and Ps (threads.c)
 

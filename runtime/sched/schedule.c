@@ -10,9 +10,9 @@ G *execute(G *gp, bool inherits_slice) {
     P *pp = mp->p;
     casgstatus(gp, Grunnable, Grunning);
     golet_g = mp->curg = gp;
-    poke(&pp->switches, peek(&pp->switches) + 1);
+    increment(&pp->switches);
     if (!inherits_slice)
-        poke(&pp->schedtick, peek(&pp->schedtick) + 1);
+        increment(&pp->schedtick);
     setguard(mp, gp);
     return gp;
 }

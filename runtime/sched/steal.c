@@ -5,70 +5,16 @@
 //
 // And while other Ps keep switching, one thief stays "spinning" but naps between looks. Wakers see
 // that someone is looking, so a hand-off never pays for a futex call.
-//
-// Goroutines that do little but pass messages run slower on two cores than on one, since each
-// message then crosses between caches. A thief that finds it has taken such work sits out for a
-// while, and meanwhile steals only from a P that is not getting on.
 #include "runtime/netpoll/netpoll.h"
 #include "runtime/sched/sched.h"
 
-#define PATIENCE (3 * MICROSECOND) // about what moving a goroutine to another core costs
+#define PATIENCE MICROSECOND // about what moving a goroutine to another core costs
 #define SPIN_TIME (30 * MICROSECOND)
 #define SHORTEST_NAP (10 * MICROSECOND)
 #define LONGEST_NAP (100 * MICROSECOND)
 
-#define WORTHWHILE_WORK 400 // nanoseconds between two operations
-#define SHORTEST_REST (100 * MICROSECOND)
-#define LONGEST_REST (2 * MILLISECOND)
-
-static _Thread_local struct {
-    int64_t began_at, rest, rests_until;
-    uint32_t operations; // of its P, when it began
-} thief;
-
-static uint32_t operationsof(const P *pp) {
-    return peek(&pp->operations) + peek(&pp->switches);
-}
-
-// Judges what this M has run since it last went looking.
-static void judgework(int64_t now) {
-    enum { ENOUGH_OPERATIONS = 8 };
-    uint32_t operations = operationsof(getm()->p) - thief.operations;
-    int64_t busy = now - thief.began_at;
-    bool was_fine_grained =
-        operations >= ENOUGH_OPERATIONS && busy < (int64_t)operations * WORTHWHILE_WORK;
-    if (was_fine_grained && busy < LONGEST_REST) {
-        thief.rest = MIN(2 * thief.rest + SHORTEST_REST, LONGEST_REST);
-        thief.rests_until = now + thief.rest;
-    } else if (busy > SHORTEST_REST || operations >= ENOUGH_OPERATIONS) {
-        thief.rest /= 2;
-    }
-}
-
-static uint32_t allactivity(void) {
-    uint32_t sum = 0;
-    for (int i = 0; i < sched.gomaxprocs; i++)
-        sum += operationsof(sched.allp[i]);
-    return sum;
-}
-
-static void nap(int64_t duration) {
+void nap(int64_t duration) {
     futexsleep(&worldphase, peek(&worldphase), duration);
-}
-
-// Lasts for as long as each other P that is running keeps up its pace.
-static void sitout(void) {
-    for (int64_t now = nanotime();
-         now < thief.rests_until && now < nexttimer() && !peek(&sched.gcwaiting);) {
-        uint32_t before = allactivity();
-        int64_t running = sched.gomaxprocs - peek(&sched.npidle) - peek(&sched.nmspinning),
-                since = now;
-        nap(LONGEST_NAP / 2);
-        now = nanotime();
-        if (running <= 0 ||
-            (int64_t)(allactivity() - before) * WORTHWHILE_WORK < (now - since) * running)
-            return;
-    }
 }
 
 typedef struct {
@@ -82,7 +28,7 @@ void becomespinning(void) {
     TRACE(EV_THREAD, M_SPINS, .b = getm()->id);
 }
 
-static bool startspinning(void) {
+bool startspinning(void) {
     M *mp = getm();
     int busy = sched.gomaxprocs - peek(&sched.npidle), spinning = peek(&sched.nmspinning);
     if (!mp->spinning && (spinning == 0 || (2 * spinning < busy && busy <= sched.ncpu)))
@@ -167,18 +113,4 @@ G *stealwork(void) {
             nap(MIN(SHORTEST_NAP + spent / 16, LONGEST_NAP));
         }
     }
-}
-
-void pacethief(void) {
-    if (sched.gomaxprocs - peek(&sched.npidle) < 2 || !thief.began_at)
-        return;
-    judgework(nanotime());
-    thief.began_at = 0;
-    if (thief.rests_until > nanotime() && !netpollwaiting() && startspinning())
-        sitout();
-}
-
-void beginstolenwork(void) {
-    thief.began_at = nanotime();
-    thief.operations = operationsof(getm()->p);
 }

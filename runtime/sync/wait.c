@@ -2,10 +2,7 @@
 // on them queue here, in a table keyed by address. In Go, see sema.go.
 #include "runtime/sched/sched.h"
 
-enum {
-    BUCKET_BITS = 14,
-    OPERATIONS_PER_WAIT = 4, // a guess at the uncontended ones, which the runtime does not see
-};
+enum { BUCKET_BITS = 14 };
 
 typedef struct {
     Lock lock; // guards the queues, and each decision to wait in one
@@ -47,7 +44,7 @@ static G *park(Bucket *bucket, const void *address, int64_t key, WaitReason reas
             first->wait.sync.last = gp;
     }
     TRACE_AT(gp, EV_LOCK, LOCK_WAIT, .a = (intptr_t)address);
-    countoperations(OPERATIONS_PER_WAIT);
+    increment(&getm()->p->lock_waits);
     gopark(reason);
     unlock(&bucket->lock);
     return schedule();
