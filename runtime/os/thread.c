@@ -56,9 +56,12 @@ void backoff(int *rounds) {
     }
 }
 
-// Waiting long from the start lets the holder have several turns while the line is in its cache.
+// One short wait is enough if the holder has other things to do. If not, waiting long lets it have
+// several turns while the line is in its cache.
 COLD void lockslow(Lock *l) {
-    for (int rounds = LONGEST_SPIN; peek(&l->held) || atomic_exchange(&l->held, true);)
+    int rounds = 0;
+    backoff(&rounds);
+    for (rounds = LONGEST_SPIN; peek(&l->held) || atomic_exchange(&l->held, true);)
         backoff(&rounds);
 }
 

@@ -49,10 +49,6 @@ static int64_t pacebetween(Tally from, Tally to) {
     return to.messages == from.messages ? 0 : (to.at - from.at) / (to.messages - from.messages);
 }
 
-static int runningprocs(void) {
-    return sched.gomaxprocs - peek(&sched.npidle) - peek(&sched.nmspinning);
-}
-
 // Ends early if the other Ps that are running no longer keep up their pace.
 static void sitout(void) {
     Tally start = tally(), now = start;

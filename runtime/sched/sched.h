@@ -80,10 +80,10 @@ typedef enum { Pidle, Prunning, Psyscall, Pgcstop, Pdead } PStatus;
 
 // Only the M that holds a P writes it, except where a field says otherwise.
 struct P {
-    _Atomic PStatus status;      // out of Psyscall by CAS; to and from Pidle under sched.lock
-    _Atomic uint32_t schedtick;  // time slices begun
-    _Atomic uint32_t switches;   // goroutines resumed
-    _Atomic uint32_t messages;   // sends, selects and go statements
+    _Atomic PStatus status;     // out of Psyscall by CAS; to and from Pidle under sched.lock
+    _Atomic uint32_t schedtick; // time slices begun
+    _Atomic uint32_t switches;  // goroutines resumed
+    _Atomic uint32_t messages;  // sends, selects and go statements
     _Atomic uint32_t lock_waits;
     _Atomic uint32_t syscalltick;
     Runq runq;
@@ -152,6 +152,11 @@ static inline M *getm(void) {
 
 static inline G *getg(void) {
     return golet_g;
+}
+
+// Those that are neither idle nor looking for work.
+static inline int runningprocs(void) {
+    return sched.gomaxprocs - peek(&sched.npidle) - peek(&sched.nmspinning);
 }
 
 // For the counts in a P, which only its holder writes.

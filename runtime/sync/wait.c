@@ -102,8 +102,7 @@ enum { MUTEX_LOCKED = 1, MUTEX_QUEUED = 2, MUTEX_SPINS = 4 };
 
 // Spinning is worth while only if the holder may be running, and this P has nothing else to do.
 static void spinwhilelocked(_Atomic uint32_t *state) {
-    bool may_spin = sched.gomaxprocs - peek(&sched.npidle) - peek(&sched.nmspinning) > 1 &&
-                    runqlength(&getm()->p->runq) == 0;
+    bool may_spin = runningprocs() > 1 && runqlength(&getm()->p->runq) == 0;
     for (int rounds = 0; may_spin && rounds < MUTEX_SPINS && peek(state) & MUTEX_LOCKED;)
         backoff(&rounds);
 }
