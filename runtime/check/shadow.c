@@ -58,7 +58,7 @@ static Access accessof(Cell cell) {
     return (Access){cell.goroutine, cell.site, cell.is_write, cell.is_atomic};
 }
 
-static void checkword(Word *word, Cell fresh, const Tracked *t) {
+static NOINLINE void checkword(Word *word, Cell fresh, const Tracked *t) {
     static unsigned evictions;
     Cell *room = NULL;
     for (Cell *old = word->cells; old < word->cells + CELLS; old++) {
@@ -78,15 +78,29 @@ static void checkword(Word *word, Cell fresh, const Tracked *t) {
     *room = fresh;
 }
 
+// Most accesses repeat one that the goroutine has made since it last released anything. Whatever
+// races with the repetition races with that one too.
+static inline bool isrepetition(const Word *word, const Tracked *t, uint32_t bytes, bool is_write) {
+    for (const Cell *old = word->cells; old < word->cells + CELLS; old++) {
+        if (old->time == t->time && old->goroutine == t->id && !(bytes & ~old->bytes) &&
+            old->is_write >= is_write && !old->is_atomic)
+            return true;
+    }
+    return false;
+}
+
 void checkaccess(uintptr_t address, size_t size, bool is_write, bool is_atomic, const char *name) {
     Word *word = size > 0 ? shadowof(address) : NULL;
     const Tracked *t = tracked(getg());
     if (!word || t->quiet)
         return;
-    Cell fresh = {t->id, is_write, is_atomic, 0, t->time, ownsite(getg()), (uintptr_t)name};
-    for (uintptr_t end = address + size; address < end; address = (address | (WORD - 1)) + 1) {
+    uint32_t site = 0;
+    for (uintptr_t end = address + size; address < end; address = (address | (WORD - 1)) + 1, word++) {
         size_t first = address % WORD, count = MIN(end - address, WORD - first);
-        fresh.bytes = ((1U << count) - 1) << first;
-        checkword(word++, fresh, t);
+        uint32_t bytes = ((1U << count) - 1) << first;
+        if (isrepetition(word, t, bytes, is_write))
+            continue;
+        site = site ? site : ownsite(getg());
+        checkword(word, (Cell){t->id, is_write, is_atomic, bytes, t->time, site, (uintptr_t)name}, t);
     }
 }
