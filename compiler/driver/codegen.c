@@ -31,7 +31,7 @@ static int64_t instruction_count(Value function) {
 
 // The number of cores plays no part, so that a program is the same wherever it is built.
 static int part_count(int64_t instructions) {
-    return instructions < 1000 ? 1 : instructions < 20000 ? 2 : 4;
+    return instructions < 300 ? 1 : instructions < 20000 ? 2 : 4;
 }
 
 static void share_between_parts(Value definition, bool is_ours) {
