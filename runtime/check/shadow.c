@@ -95,12 +95,14 @@ void checkaccess(uintptr_t address, size_t size, bool is_write, bool is_atomic, 
     if (!word || t->quiet)
         return;
     uint32_t site = 0;
-    for (uintptr_t end = address + size; address < end; address = (address | (WORD - 1)) + 1, word++) {
+    for (uintptr_t end = address + size; address < end;
+         address = (address | (WORD - 1)) + 1, word++) {
         size_t first = address % WORD, count = MIN(end - address, WORD - first);
         uint32_t bytes = ((1U << count) - 1) << first;
         if (isrepetition(word, t, bytes, is_write))
             continue;
         site = site ? site : ownsite(getg());
-        checkword(word, (Cell){t->id, is_write, is_atomic, bytes, t->time, site, (uintptr_t)name}, t);
+        checkword(word, (Cell){t->id, is_write, is_atomic, bytes, t->time, site, (uintptr_t)name},
+                  t);
     }
 }
