@@ -82,7 +82,7 @@ static void allowmoretime(int64_t jumps) {
 // Ticks keep a run going after main. It goes on, for twice as long each time, while a goroutine has
 // not woken since the first of them, until that can be called a leak.
 static bool isleakindoubt(void) {
-    return run.jumps >= run.jump_limit && run.jumps - run.main_returned_at < 2 * VERY_MANY_JUMPS &&
+    return run.jumps >= run.jump_limit && run.jumps - run.main_returned_at < 2L * VERY_MANY_JUMPS &&
            anywaitssince(run.main_returned_at + JUMPS_AFTER_MAIN / 2);
 }
 
