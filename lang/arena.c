@@ -56,6 +56,10 @@ void *list_reserve(void *items, int count, int *capacity, size_t item_size) {
     return count ? memcpy(grown, items, count * item_size) : grown;
 }
 
+const char *counted(uint64_t count, const char *noun) {
+    return arena_printf("%lu %s%s", count, noun, count == 1 ? "" : "s");
+}
+
 void text_add(Text *text, const char *bytes, size_t length) {
     for (size_t i = 0; i < length; i++)
         PUSH(*text, bytes[i]);

@@ -47,6 +47,8 @@ char *arena_vprintf(const char *format, va_list args) __attribute__((format(prin
 
 void *list_reserve(void *items, int count, int *capacity, size_t item_size);
 
+const char *counted(uint64_t count, const char *noun); // "1 value", "2 values"
+
 // Text that is built piece by piece. `at` always ends in a NUL once something has been added.
 typedef LIST(char) Text;
 void text_add(Text *text, const char *bytes, size_t length);

@@ -184,8 +184,8 @@ static void lower_foreign_body(Function *f, Values args) {
 static void spare_the_optimiser(Value code) {
     enum { MAX_CALLS_AND_VARIABLES = 10000 };
     int count = 0;
-    for (Block block = LLVMGetFirstBasicBlock(code); block; block = LLVMGetNextBasicBlock(block)) {
-        for (Value v = LLVMGetFirstInstruction(block); v; v = LLVMGetNextInstruction(v))
+    FOR_BLOCKS(block, code) {
+        FOR_INSTRUCTIONS(v, block)
             count += LLVMIsACallInst(v) || LLVMIsAAllocaInst(v);
     }
     if (count > MAX_CALLS_AND_VARIABLES) {

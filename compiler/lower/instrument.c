@@ -31,13 +31,18 @@ void instrument_access(Slot slot, bool is_write) {
                       name ? string_bytes(const_string(name, strlen(name) + 1)) : ir_null()));
 }
 
+// The atomics of package rt are no part of the program's order.
+static bool is_synchronisation_checked(void) {
+    return lowering.is_checked && lowering.function->package != support("Type")->package;
+}
+
 void scheduling_point(void) {
-    if (lowering.is_checked && lowering.function->package != support("Type")->package)
+    if (is_synchronisation_checked())
         call_runtime("golet_mcall", "checkpoint", LLVMVoidType(), NULL, 0);
 }
 
 void instrument_atomic(Value address, Type *t, bool reads, Value writes) {
-    if (lowering.is_checked && lowering.function->package != support("Type")->package)
+    if (is_synchronisation_checked())
         call_runtime("golet_ccall", "raceatomic", LLVMVoidType(),
                      ARGS(address, ir_int(size_of(t)), ir_bool(reads), writes));
 }

@@ -15,8 +15,10 @@ typedef struct {
     bool polls; // off only to measure what they cost
 } PassOptions;
 
-// Runs every pass, in order, with LLVM's verifier before and after.
+// Runs a pipeline of LLVM's own, written as for opt -passes.
 void run_llvm(LLVMModuleRef module, LLVMTargetMachineRef machine, const char *passes);
+
+// Runs every pass, in order, with LLVM's verifier before and after.
 void run_passes(LLVMModuleRef module, LLVMTargetMachineRef machine, PassOptions options);
 
 // The helpers. The lowering calls the allocators, which stay opaque until the optimiser is done.

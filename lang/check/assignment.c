@@ -4,10 +4,6 @@
 
 #include "lang/check/checker.h"
 
-static const char *counted(int count, const char *noun) {
-    return arena_printf("%d %s%s", count, noun, count == 1 ? "" : "s");
-}
-
 static bool all_valid(Exprs list) {
     FOR_EACH(e, list) {
         if (e->mode == MODE_INVALID)

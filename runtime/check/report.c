@@ -58,18 +58,18 @@ static uint64_t step_count;
 
 void notestep(const G *gp, const char *what, const void *channel, uint32_t other) {
     const Chan *c = channel;
-    if (!c && !isownsite(ownsite(gp)) && peek(&gp->status) != Gdead)
+    uint32_t site = ownsite(gp), channel_site = c ? c->made_at : 0;
+    bool has_ended = peek(&gp->status) == Gdead;
+    if (!c && !isownsite(site) && !has_ended)
         return; // the library's own business
     __auto_type last = &steps[(step_count + STEPS_SHOWN - 1) % STEPS_SHOWN];
-    if (last->goroutine == gp->goid && last->site == ownsite(gp) && !last->other && !other &&
-        peek(&gp->status) != Gdead) {
-        last->channel_site = c ? c->made_at : 0;
+    if (last->goroutine == gp->goid && last->site == site && !last->other && !other && !has_ended) {
+        last->channel_site = channel_site;
         last->what = what; // a loop, or a call of the library, must not crowd out the rest
         last->more++;
         return;
     }
-    steps[step_count++ % STEPS_SHOWN] =
-        (typeof(*steps)){what, gp->goid, other, ownsite(gp), c ? c->made_at : 0};
+    steps[step_count++ % STEPS_SHOWN] = (typeof(*steps)){what, gp->goid, other, site, channel_site};
 }
 
 static void saysteps(void) {

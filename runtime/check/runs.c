@@ -34,10 +34,10 @@ static void sweep(void) {
 }
 
 void checkinit(void) {
-    const char *variable = getenv("GOLET_CHECK_FD");
-    int fd = variable ? (int)strtol(variable, NULL, 10) : -1;
     if (!golet_is_checked)
         return;
+    const char *variable = getenv("GOLET_CHECK_FD");
+    int fd = variable ? (int)strtol(variable, NULL, 10) : -1;
     if (pread(fd, &checker.request, sizeof checker.request, 0) != sizeof checker.request)
         fatal("this program is built to be run by golet check");
     close(fd);

@@ -83,7 +83,7 @@ struct P {
     _Atomic PStatus status;     // out of Psyscall by CAS; to and from Pidle under sched.lock
     _Atomic uint32_t schedtick; // time slices begun
     _Atomic uint32_t switches;  // goroutines resumed
-    _Atomic uint32_t messages;  // sends, selects and go statements
+    _Atomic uint32_t messages;  // sends, receives, selects and go statements
     _Atomic uint32_t lock_waits;
     _Atomic uint32_t syscalltick;
     Runq runq;

@@ -11,7 +11,7 @@
 void entersyscall(void) {
     P *pp = getm()->p;
     casgstatus(getg(), Grunning, Gsyscall);
-    poke(&pp->syscalltick, peek(&pp->syscalltick) + 1);
+    increment(&pp->syscalltick);
     poke(&pp->m, NULL);
     pp->syscall_m = getm()->id;
     atomic_store_explicit(&pp->status, Psyscall, memory_order_release); // paired with retakep's CAS

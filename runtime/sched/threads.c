@@ -55,7 +55,7 @@ P *pidleget(void) {
     sched.pidle = pp->idlelink;
     pp->status = Prunning;
     sched.npidle--;
-    poke(&pp->schedtick, peek(&pp->schedtick) + 1); // time spent idle is no part of a slice
+    increment(&pp->schedtick); // time spent idle is no part of a slice
     if (sched.sysmonwait)
         wakesysmon();
     return pp;

@@ -60,6 +60,7 @@ typedef struct {
     LIST(Finding) findings;
 } Outcome;
 
+double clock_seconds(void); // for durations
 Outcome sweep(int executable, char **argv, CheckOptions options);
 void print_outcome(Outcome outcome, char **argv, CheckOptions options);
 

@@ -3,10 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-#include "compiler/fail.h"
+#include "compiler/driver/files.h"
 #include "tools/check/check.h"
 
 enum { MILLISECOND = 1000000, MEGABYTE = 1 << 20 };
@@ -91,8 +89,7 @@ const char *shell_word(const char *text) {
 }
 
 void offer_request(CheckRequest request) {
-    int fd = memfd_create("golet-request", 0);
-    if (fd < 0 || write(fd, &request, sizeof request) != sizeof request)
-        fail("cannot make a temporary file: %s", strerror(errno));
+    int fd = memory_file("golet-request");
+    fill_file(fd, &request, sizeof request);
     setenv("GOLET_CHECK_FD", arena_printf("%d", fd), true);
 }

@@ -38,10 +38,6 @@ static void print_json(Outcome outcome, char **argv, CheckOptions options) {
     json_object_put(whole);
 }
 
-static const char *counted(uint64_t count, const char *noun) {
-    return arena_printf("%lu %s%s", count, noun, count == 1 ? "" : "s");
-}
-
 void print_outcome(Outcome outcome, char **argv, CheckOptions options) {
     if (options.as_json)
         return print_json(outcome, argv, options);

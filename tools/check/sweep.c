@@ -7,12 +7,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "compiler/driver/files.h"
 #include "compiler/driver/link.h"
 #include "compiler/fail.h"
 #include "lang/check.h"
@@ -39,10 +39,10 @@ static const char *saved_input(void) {
         return path;
     if (!package_member(load_library("os"), "Stdin")->is_used)
         return path = "/dev/null";
-    int copy = must(memfd_create("golet-input", 0));
+    int copy = memory_file("golet-input");
     char buffer[1 << 16];
     for (ssize_t size; (size = read(STDIN_FILENO, buffer, sizeof buffer)) > 0;)
-        must((int)write(copy, buffer, size));
+        fill_file(copy, buffer, size);
     return path = arena_printf("/proc/self/fd/%d", copy);
 }
 
@@ -74,7 +74,7 @@ static void add_finding(Outcome *outcome, Finding fresh) {
     PUSH(outcome->findings, fresh);
 }
 
-static double seconds(void) {
+double clock_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
@@ -82,9 +82,9 @@ static double seconds(void) {
 
 static void show_progress(const Outcome *outcome, double done) {
     static double shown_at;
-    if (seconds() - shown_at < 0.1 || !isatty(STDERR_FILENO))
+    if (clock_seconds() - shown_at < 0.1 || !isatty(STDERR_FILENO))
         return;
-    shown_at = seconds();
+    shown_at = clock_seconds();
     int filled = (int)(BAR_WIDTH * (done < 1 ? done : 1));
     fprintf(stderr, "\r[%-*.*s] %lu schedules", BAR_WIDTH, filled, "##############################",
             outcome->runs);
@@ -92,8 +92,8 @@ static void show_progress(const Outcome *outcome, double done) {
 
 static void gather(int results, uint64_t wanted, bool is_timed, Outcome *outcome) {
     Map outputs = {0};
-    for (double started = seconds(); outcome->runs < wanted;) {
-        double spent = is_timed ? (seconds() - started) / DEFAULT_SECONDS : 0,
+    for (double started = clock_seconds(); outcome->runs < wanted;) {
+        double spent = is_timed ? (clock_seconds() - started) / DEFAULT_SECONDS : 0,
                share = (double)outcome->runs / (double)wanted;
         if (spent >= 1 && outcome->runs > 0)
             break;
@@ -146,8 +146,7 @@ static Outcome run_seeds(Program program, CheckOptions options) {
 
 // Runs the seed again. Its cause is then in terms of lines, so copies of the same code merge.
 static Finding with_report(Program program, CheckRequest request, Finding finding) {
-    int text = must(memfd_create("golet-report", 0)),
-        result = must(memfd_create("golet-result", 0));
+    int text = memory_file("golet-report"), result = memory_file("golet-result");
     request.mode = CHECK_REPORT;
     request.seed = finding.best.seed;
     request.result_fd = result;

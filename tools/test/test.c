@@ -10,7 +10,6 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "compiler/driver/build.h"
@@ -110,12 +109,6 @@ static void parse_options(int argc, char **argv) {
 
 // ---- The verdict
 
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
 static void print_verdict(const char *action, const char *verdict, double seconds) {
     if (options.as_json)
         json_end(action, verdict, seconds);
@@ -126,7 +119,7 @@ static void print_verdict(const char *action, const char *verdict, double second
 
 // Returns the exit status.
 static int conclude(bool passed, bool has_run_nothing, double started) {
-    const char *seconds = arena_printf("%.3f", now() - started);
+    const char *seconds = arena_printf("%.3f", clock_seconds() - started);
     const char *verdict =
         arena_printf("%-4s\t%s\t%ss%s\n", passed ? "ok" : "FAIL", options.import_path, seconds,
                      passed && has_run_nothing ? " [no tests to run]" : "");
@@ -262,7 +255,7 @@ static int run_tests(int executable) {
     bool is_direct = !options.is_folder_named || options.has_benchmarks;
     bool is_live = is_direct || options.verbose || options.as_json;
     char *verbosity = options.as_json ? "-test.v=test2json" : options.verbose ? "-test.v" : NULL;
-    double started = now();
+    double started = clock_seconds();
     Ending ending = run_executable(executable, verbosity, is_live);
     if (ending.status != 0)
         show(ending.held.at, ending.held.count);
@@ -292,7 +285,7 @@ static bool check_test(int executable, const char *test) {
     bool is_verbose = options.verbose || options.as_json;
     if (is_verbose)
         show_line("%s=== RUN   %s\n", mark, test);
-    double started = now();
+    double started = clock_seconds();
     int output;
     pid_t child = fork_with_pipe(&output);
     if (child == 0) {
@@ -305,7 +298,7 @@ static bool check_test(int executable, const char *test) {
     if (passed && !is_verbose)
         return true;
     const char *result = arena_printf("%s--- %s: %s (%.2fs)\n", mark, passed ? "PASS" : "FAIL",
-                                      test, now() - started);
+                                      test, clock_seconds() - started);
     if (!is_verbose)
         show_line("%s", result);
     for (char *rest = ending.held.at; rest && *rest;) {
@@ -318,7 +311,7 @@ static bool check_test(int executable, const char *test) {
 }
 
 static int check_tests(int executable) {
-    double started = now();
+    double started = clock_seconds();
     // Only the program knows what -run selects. It marks each name, since TestMain may print too.
     CheckRequest request = options.check.request;
     request.ignored |= 1U << FOUND_LEAK | 1U << FOUND_RACE; // those are for the checks to report
@@ -337,7 +330,7 @@ static int check_tests(int executable) {
 
 // The program gets the very arguments that the check gave it: even -v would change the schedule.
 static int replay(int executable) {
-    double started = now();
+    double started = clock_seconds();
     offer_request(options.check.request);
     Ending ending = run_executable(executable, NULL, true);
     return conclude(ending.status == 0, ending.has_run_nothing, started);

@@ -11,6 +11,7 @@
 
 #include "compiler/driver/build.h"
 #include "compiler/fail.h"
+#include "lang/folder.h"
 #include "tools/check/check.h"
 #include "tools/trace/record.h"
 #include "tools/trace/sentences.h"
@@ -72,10 +73,7 @@ static Options parse_options(int argc, char **argv) {
 }
 
 static bool names_program(const char *path) {
-    struct stat info;
-    const char *suffix = strrchr(path, '.');
-    return (suffix && (strcasecmp(suffix, ".gl") == 0 || strcasecmp(suffix, ".go") == 0)) ||
-           (stat(path, &info) == 0 && S_ISDIR(info.st_mode));
+    return has_source_suffix(path) || is_folder(path);
 }
 
 static void check_output(const char *output, const char *input) {

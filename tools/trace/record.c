@@ -4,12 +4,12 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "compiler/driver/files.h"
 #include "compiler/driver/link.h"
 #include "compiler/fail.h"
 #include "lang/arena.h"
@@ -29,9 +29,7 @@ static void handle_signals(struct sigaction action) {
 }
 
 Recording record(int executable, char **argv) {
-    Recording recording = {.trace = memfd_create("golet-trace", 0)};
-    if (recording.trace < 0)
-        fail("cannot make a temporary file: %s", strerror(errno));
+    Recording recording = {.trace = memory_file("golet-trace")};
     setenv("GOLET_TRACE_FD", arena_printf("%d", recording.trace), true);
 
     child = fork();
